@@ -1,0 +1,30 @@
+"""Cost-sensitive learning on Weka, driven from Python.
+
+The names in `__all__` here and in `wekacs.analysis` are public. Every other module is internal.
+"""
+
+import importlib
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `import wekacs` and `--help` do not wait for scikit-learn.
+_HOMES = {
+    "wekacs.errors": ["WekacsError", "UsageError", "DataError", "JavaError", "WekacsWarning"],
+    "wekacs.data": ["Dataset", "read", "write"],
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
+
+__all__ = list(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "analysis":
+        return importlib.import_module("wekacs.analysis")
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'wekacs' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOME_OF[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "analysis"]

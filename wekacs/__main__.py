@@ -1,0 +1,3 @@
+from wekacs.cli.main import main
+
+main()

@@ -1,0 +1,73 @@
+"""The `wekacs` command: gathers the commands and turns errors into one message."""
+
+import os
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+import wekacs
+from wekacs.cli.console import err, out
+from wekacs.errors import WekacsError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Cost-sensitive learning on Weka, with exactly Weka's results.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        out.print(f"wekacs {wekacs.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    err.print(f"Warning: {message}")
+
+
+def _fail(message: str) -> int:
+    err.print(f"Error: {message}")
+    return BAD_INPUT
+
+
+def _run() -> int:
+    try:
+        app(prog_name="wekacs")
+    except SystemExit as done:
+        return done.code if isinstance(done.code, int) else 0
+    except WekacsError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def main() -> None:
+    warnings.showwarning = _show_warning
+    status = _run()
+    if status == INTERRUPTED:
+        err.print("Stopped.")
+        sys.stdout.flush()
+        # A normal exit would wait for threads that are still inside Weka.
+        os._exit(status)
+    sys.exit(status)

@@ -1,0 +1,44 @@
+"""The errors and the warning that wekacs raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+_MOST_CHOICES_LISTED = 12
+
+
+class WekacsError(Exception):
+    """Base of every error that wekacs raises. Its message names the cause."""
+
+
+class UsageError(WekacsError, ValueError):
+    """An argument, option or cost that cannot be used."""
+
+
+class DataError(WekacsError, ValueError):
+    """Data that cannot be read or learned from. `line` counts from 1, or is None."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class JavaError(WekacsError, RuntimeError):
+    """Java could not start, ran out of memory, or Weka failed."""
+
+
+class WekacsWarning(UserWarning):
+    """The work goes on, but the user should know."""
+
+
+def unknown_name(kind: str, name: object, choices: Iterable[object]) -> UsageError:
+    """The error for a name that is not among `choices`, with the nearest one suggested."""
+    known = [str(choice) for choice in choices]
+    by_folded = {choice.casefold(): choice for choice in known}
+    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0.5)
+    message = f"Unknown {kind} {str(name)!r}."
+    if nearest:
+        message += f" Did you mean {by_folded[nearest[0]]!r}?"
+    if known and (not nearest or len(known) <= _MOST_CHOICES_LISTED):
+        more = ", ..." if len(known) > _MOST_CHOICES_LISTED else "."
+        message += f" Choose from: {', '.join(known[:_MOST_CHOICES_LISTED])}{more}"
+    return UsageError(message)
