@@ -70,12 +70,16 @@
         <version>3.5.2</version>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED -Djava.awt.headless=true</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED -Djava.awt.headless=true</argLine>
           <environmentVariables>
             <WEKA_HOME>${project.build.directory}</WEKA_HOME>
           </environmentVariables>
           <systemPropertyVariables>
             <weka.packageManager.offline>true</weka.packageManager.offline>
+            <!-- Spares Weka a scan of the class path each time it makes a classifier by name. -->
+            <weka.test.maventest>true</weka.test.maventest>
+            <!-- Snapshots for Weka's testRegression. It writes any that is missing. -->
+            <weka.test.Regression.root>${project.basedir}/src/test/wekarefs</weka.test.Regression.root>
           </systemPropertyVariables>
         </configuration>
       </plugin>
