@@ -1,0 +1,58 @@
+"""The options that say how to read data, shared by every command that takes DATA."""
+
+from typing import Annotated
+
+import typer
+
+Target = Annotated[
+    str | None,
+    typer.Option("--target", metavar="COLUMN", help="The class column. Default: the last."),
+]
+Positive = Annotated[
+    str | None,
+    typer.Option(
+        "--positive",
+        metavar="LABEL",
+        help="The class that is costly to miss. Default: one whose label says so, else the rarer.",
+    ),
+]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ignore", metavar="COLUMNS", help="Carry these along but do not learn from them."
+    ),
+]
+Nominal = Annotated[
+    list[str] | None,
+    typer.Option("--nominal", metavar="COLUMNS", help="Treat the values of these as labels."),
+]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--keep", metavar="COLUMNS", help="Learn from these even if they look like identifiers."
+    ),
+]
+Missing = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--missing",
+        metavar="TEXT",
+        help="In CSV, this also means missing, besides ?, NA and empty.",
+    ),
+]
+Decimal = Annotated[
+    str | None,
+    typer.Option("--decimal", metavar="MARK", help="In CSV, the decimal mark: '.' or ','."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="The text encoding, such as cp1250."),
+]
+DropDuplicates = Annotated[
+    bool,
+    typer.Option("--drop-duplicates", help="Keep only the first of rows that are the same."),
+]
+DropConflicts = Annotated[
+    bool,
+    typer.Option("--drop-conflicts", help="Drop all rows with equal metrics but different labels."),
+]

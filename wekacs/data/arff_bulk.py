@@ -1,0 +1,2 @@
+def read_plain_rows(block, attributes):
+    return None

@@ -1,0 +1,168 @@
+"""A table with everything that Weka knows about it."""
+
+import copy
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from wekacs.data.classes import class_column
+from wekacs.data.identifiers import find_identifiers
+from wekacs.data.kinds import Floats, as_floats, as_frame, kind_of, kind_of_dtype
+from wekacs.errors import DataError, unknown_name
+
+
+class Dataset:
+    """A table, its row weights, and the part that each column plays.
+
+    Attributes
+    ----------
+    frame : every column. Numeric is float64, nominal is Categorical in header order, string is
+        `str` and date is datetime64.
+    weights : one float64 a row.
+    relation : the name in an ARFF header.
+    name : the file's stem or the catalogue name, which results go by.
+    target : the name of the class column; by default the last that is not an identifier.
+    identifiers : columns that are carried along but not learned from; by default the text
+        columns that only identify a row.
+    date_formats : the Java pattern of each date column that has one.
+    column_weights : the weight of each column whose weight is not 1.
+    sparse_rows : which rows the file wrote sparse, or None if it wrote none so.
+    credit : whom to credit for a catalogue set.
+    """
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        weights: npt.ArrayLike | None = None,
+        relation: str = "data",
+        target: str | None = None,
+        *,
+        name: str | None = None,
+        identifiers: Iterable[str] | None = None,
+        date_formats: Mapping[str, str] | None = None,
+        column_weights: Mapping[str, float] | None = None,
+        sparse_rows: npt.ArrayLike | None = None,
+        credit: str | None = None,
+    ) -> None:
+        if not len(frame.columns):
+            raise DataError("The table has no columns.")
+        self.frame = as_frame(frame).reset_index(drop=True)
+        self.weights = _checked_weights(weights, len(frame))
+        self.relation = relation
+        self.name = relation if name is None else name
+        carried = set(self._known(identifiers or ()))
+        candidates = [column for column in self.frame.columns if column not in carried]
+        if target is None:
+            target = (candidates or list(self.frame.columns))[-1]
+        self.target = self._known([str(target)])[0]
+        if identifiers is None:
+            kinds = zip(self.frame.columns, map(kind_of_dtype, self.frame.dtypes), strict=True)
+            texts = [column for column, kind in kinds if kind == "string" and column != self.target]
+            carried = set(find_identifiers(self.frame, texts))
+        carried.discard(self.target)
+        self.identifiers = tuple(column for column in self.frame.columns if column in carried)
+        self.date_formats = dict(date_formats or {})
+        self.column_weights = dict(column_weights or {})
+        self.sparse_rows = None if sparse_rows is None else np.asarray(sparse_rows, dtype=bool)
+        self.credit = credit
+        # A numeric target's values in label order, where the rows alone do not tell.
+        self._class_numbers: Floats | None = None
+
+    @property
+    def X(self) -> pd.DataFrame:
+        """The columns that are learned from."""
+        return self.frame.drop(columns=[self.target, *self.identifiers])
+
+    @property
+    def y(self) -> pd.Series:
+        """The class of each row, as a Categorical. A count of defects becomes {nfp,fp}."""
+        try:
+            return class_column(self.frame[self.target], self._class_numbers)
+        except DataError as error:
+            raise DataError(f"{self.name}: {error}") from None
+
+    @property
+    def class_position(self) -> int:
+        """How many columns of `X` come before the class."""
+        learned = [column for column in self.frame.columns if column not in self.identifiers]
+        return learned.index(self.target)
+
+    def take(self, rows: npt.ArrayLike | slice) -> Self:
+        """The rows at these positions, or under this mask, with the same columns and labels."""
+        chosen: Any = rows if isinstance(rows, slice) else np.asarray(rows)
+        if not isinstance(chosen, slice) and not chosen.size:
+            chosen = chosen.astype(np.intp)
+        part = copy.copy(self)
+        part.frame = self.frame.iloc[chosen].reset_index(drop=True)
+        part.weights = self.weights[chosen].copy()
+        part.sparse_rows = None if self.sparse_rows is None else self.sparse_rows[chosen]
+        target = self.frame[self.target]
+        if self._class_numbers is None and kind_of(target) == "numeric":
+            part._class_numbers = np.unique(target.dropna().to_numpy(np.float64))
+        return part
+
+    def fingerprint(self) -> str:
+        """SHA-256 of all that is learned from. The same data always gives the same value."""
+        # Stores and saved models keep this hash: what goes into it must never change.
+        digest = hashlib.sha256()
+
+        def add(description: object, numbers: Floats) -> None:
+            digest.update(json.dumps([description, len(numbers)]).encode())
+            digest.update(np.where(np.isnan(numbers), np.nan, numbers).astype("<f8").tobytes())
+
+        for name, column in [*self.X.items(), (self.target, self.y)]:
+            kind = kind_of(column)
+            labels: list[str] = []
+            if kind == "nominal":
+                labels = column.cat.categories.tolist()
+            elif kind == "string":
+                labels = column.dropna().unique().tolist()
+            weight = float(self.column_weights.get(str(name), 1))
+            add([name, kind, labels, weight, self.date_formats.get(str(name))], as_floats(column))
+        add(self.class_position, self.weights)
+        if self.sparse_rows is not None and self.sparse_rows.any():
+            add("sparse", self.sparse_rows.astype(np.float64))
+        return digest.hexdigest()
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __repr__(self) -> str:
+        rows, columns = self.frame.shape
+        return f"<Dataset {self.name!r}: {rows} rows, {columns} columns, target {self.target!r}>"
+
+    def _known(self, names: Iterable[str]) -> list[str]:
+        return known_columns(self.frame.columns, names)
+
+
+def known_columns(columns: Iterable[str], names: Iterable[str]) -> list[str]:
+    """`names` as a list, after checking that each is one of `columns`."""
+    wanted = [names] if isinstance(names, str) else list(names)
+    present = dict.fromkeys(columns) if wanted else {}
+    for name in wanted:
+        if name not in present:
+            raise unknown_name("column", name, present)
+    return wanted
+
+
+def _checked_weights(weights: npt.ArrayLike | None, rows: int) -> Floats:
+    if weights is None:
+        return np.ones(rows)
+    try:
+        checked = np.array(weights, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"Row weights must be numbers: {error}.") from None
+    if checked.shape != (rows,):
+        raise DataError(f"There are {checked.size} weights for {rows} rows.")
+    bad = np.flatnonzero(~np.isfinite(checked) | (checked < 0))
+    if len(bad):
+        raise DataError(
+            f"Row {bad[0] + 1} has the weight {checked[bad[0]]}; "
+            "a weight must be finite and not negative."
+        )
+    return checked

@@ -1,0 +1,26 @@
+"""Finding the columns that say which row this is, rather than what it is like."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+_RELEASE_NAMES = {"version", "release"}
+_FEW_LABELS = 20
+
+
+def identifies_rows(column: pd.Series) -> bool:
+    """Whether nearly every row has a value of its own."""
+    distinct, present = column.nunique(), column.count()
+    if distinct > _FEW_LABELS:
+        return bool(distinct > present / 2)
+    return bool(distinct > 0 and distinct >= 0.9 * present)
+
+
+def find_identifiers(frame: pd.DataFrame, text_columns: Iterable[str]) -> list[str]:
+    """Those of `text_columns` that name the row and, beside them, the project and release."""
+    texts = set(text_columns)
+    found = {name for name in texts if identifies_rows(frame[name])}
+    if found:
+        texts.update(name for name in frame.columns if name.casefold() in _RELEASE_NAMES)
+        found.update(name for name in texts if frame[name].nunique() == 1)
+    return [name for name in frame.columns if name in found]

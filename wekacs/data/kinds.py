@@ -1,0 +1,158 @@
+"""The four kinds of column, and how any pandas column or array becomes one of them."""
+
+import numbers
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any, Literal
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+from pandas.api import types
+
+from wekacs.errors import DataError
+
+Kind = Literal["numeric", "nominal", "string", "date"]
+Floats = npt.NDArray[np.float64]
+
+SPARSE = pd.SparseDtype(np.float64, 0.0)
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATES = {"datetime", "datetime64", "date"}
+
+
+def kind_of(column: pd.Series) -> Kind:
+    """The kind of a column that `as_column` made."""
+    return kind_of_dtype(column.dtype)
+
+
+def kind_of_dtype(dtype: Any) -> Kind:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return "nominal"
+    if isinstance(dtype, pd.StringDtype):
+        return "string"
+    return "date" if dtype.kind == "M" else "numeric"
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as `value`; a whole number has no fraction."""
+    return repr(value).removesuffix(".0").replace("inf", "Infinity")
+
+
+def label_text(label: object) -> str:
+    """A label as Weka sees it: 1.0 is "1", True is "True"."""
+    if isinstance(label, float | np.floating):
+        return number_text(float(label))
+    return label.decode(errors="replace") if isinstance(label, bytes) else str(label)
+
+
+def nominal_column(codes: npt.ArrayLike, labels: Iterable[str]) -> pd.Categorical:
+    """A nominal column from positions in `labels`, where -1 is missing."""
+    return pd.Categorical.from_codes(np.asarray(codes), pd.Index(list(labels), dtype="str"))
+
+
+def as_labels(values: Any) -> pd.Categorical:
+    """Any target as a Categorical of its own values: in a Categorical's order, else sorted."""
+    column = _series(values)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return pd.Categorical(column)
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    try:
+        codes, labels = pd.factorize(column, sort=True)
+    except TypeError as error:
+        raise DataError(f"{_called(column)} holds values that cannot be labels: {error}.") from None
+    return pd.Categorical.from_codes(codes, pd.Index(labels.tolist()))
+
+
+def as_nominal(values: Any) -> pd.Series:
+    """Any column as a nominal one: `as_labels`, with each label as text."""
+    column = _series(values)
+    labels = as_labels(column)
+    texts = pd.Index([label_text(label) for label in labels.categories])
+    if texts.has_duplicates:
+        twin = texts[texts.duplicated()][0]
+        raise DataError(f"{_called(column)} has two different labels that are both spelt {twin!r}.")
+    return pd.Series(nominal_column(labels.codes, texts), index=column.index, name=column.name)
+
+
+def as_column(values: Any, *, text: Literal["string", "nominal"] = "string") -> pd.Series:
+    """Any column as float64 (dense or sparse), Categorical of text, `str` or datetime64.
+
+    Booleans are nominal {False,True}. Dates with a zone become UTC, durations become seconds.
+    """
+    column = _series(values)
+    dtype = column.dtype
+    if dtype == SPARSE or dtype == np.float64:
+        return column
+    if isinstance(dtype, pd.CategoricalDtype):
+        return column if dtype.categories.dtype == "str" else as_nominal(column)
+    if isinstance(dtype, pd.SparseDtype):
+        dense = as_column(column.sparse.to_dense(), text=text)
+        return dense.astype(SPARSE) if dense.dtype == np.float64 and not dtype.fill_value else dense
+    if isinstance(dtype, pd.PeriodDtype):
+        return column.dt.to_timestamp()
+    holds = types.infer_dtype(column.dropna()) if types.is_object_dtype(dtype) else ""
+    if types.is_bool_dtype(dtype) or holds == "boolean":
+        codes = column.astype("boolean").astype("Int8").fillna(-1).to_numpy(np.int8)
+        return pd.Series(nominal_column(codes, ["False", "True"]), column.index, name=column.name)
+    if types.is_complex_dtype(dtype) or holds == "complex":
+        raise DataError(f"{_called(column)} holds complex numbers, which Weka cannot take.")
+    if types.is_numeric_dtype(dtype) or holds in _NUMBERS or _all_numbers(column, holds):
+        floats = column.to_numpy(np.float64, na_value=np.nan)
+        return pd.Series(floats, index=column.index, name=column.name)
+    if dtype.kind == "M" or holds in _DATES:
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None)
+    if dtype.kind == "m" or holds == "timedelta":
+        return pd.to_timedelta(column).dt.total_seconds()
+    if not isinstance(dtype, pd.StringDtype):
+        column = column.astype(object).map(label_text, na_action="ignore")
+    column = column.astype("str")
+    return as_nominal(column) if text == "nominal" else column
+
+
+def as_frame(frame: pd.DataFrame, *, text: Literal["string", "nominal"] = "string") -> pd.DataFrame:
+    """`frame` with text for column names and every column passed through `as_column`."""
+    names = pd.Index([label_text(name) for name in frame.columns], dtype="str")
+    if names.has_duplicates:
+        raise DataError(f"Two columns are called {names[names.duplicated()][0]!r}. Rename one.")
+    result = frame.set_axis(names, axis="columns")
+    for name, dtype in result.dtypes.items():
+        if not _is_settled(dtype):
+            result[name] = as_column(result[name], text=text).array
+    return result
+
+
+def as_floats(column: pd.Series) -> Floats:
+    """Weka's number for each value: a label's position, a date's milliseconds, NaN if missing."""
+    kind = kind_of(column)
+    if kind == "numeric":
+        return column.to_numpy(np.float64)
+    if kind == "date":
+        whole = column.to_numpy().astype("datetime64[ms]").astype(np.int64)
+    else:
+        whole = column.cat.codes.to_numpy() if kind == "nominal" else pd.factorize(column)[0]
+    return np.where(column.isna().to_numpy(), np.nan, whole.astype(np.float64))
+
+
+def _is_settled(dtype: Any) -> bool:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return bool(dtype.categories.dtype == "str")
+    return bool(dtype == np.float64 or dtype == SPARSE)
+
+
+def _all_numbers(column: pd.Series, holds: str) -> bool:
+    return holds.startswith("mixed") and all(
+        isinstance(value, numbers.Real | Decimal) for value in column.dropna()
+    )
+
+
+def _series(values: Any) -> pd.Series:
+    if isinstance(values, pd.Series):
+        return values
+    if getattr(values, "ndim", 1) != 1:
+        raise DataError(f"Expected one column of values, not a table of shape {values.shape}.")
+    return pd.Series(values)
+
+
+def _called(column: pd.Series) -> str:
+    return "The column" if column.name is None else f"Column {column.name!r}"
