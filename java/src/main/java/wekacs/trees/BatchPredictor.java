@@ -1,0 +1,153 @@
+package wekacs.trees;
+
+import java.util.Arrays;
+
+/**
+ * Sums the class probabilities that trees give to many rows. The rows go down a tree together, each
+ * test partitioning its range of them, which spares the processor a guess per row and test. Equal
+ * rows go down once.
+ */
+final class BatchPredictor {
+  private static final int FRAME = 3;
+
+  private final ColumnStore table;
+  private final Bins bins;
+  private final int[] rows;
+  private final int classes;
+  private final RowPredictor rowPredictor;
+
+  /** The distinct patterns among the rows, in no lasting order. */
+  private final int[] batch;
+
+  private final int[] rowOfPattern;
+  private final double[] patternSums;
+
+  /** Frames of a node and the start and end of its range. */
+  private int[] stack = new int[64 * FRAME];
+
+  private int top;
+
+  BatchPredictor(ColumnStore table, int[] rows, RowPredictor rowPredictor) {
+    this.table = table;
+    this.rows = rows;
+    this.rowPredictor = rowPredictor;
+    bins = table.bins();
+    classes = table.classes();
+    patternSums = new double[Math.multiplyExact(bins.patterns, classes)];
+    rowOfPattern = new int[bins.patterns];
+    Arrays.fill(rowOfPattern, -1);
+    int[] distinct = new int[rows.length];
+    int count = 0;
+    for (int row : rows) {
+      int pattern = bins.patternOfRow[row];
+      if (rowOfPattern[pattern] < 0) {
+        rowOfPattern[pattern] = row;
+        distinct[count++] = pattern;
+      }
+    }
+    batch = Arrays.copyOf(distinct, count);
+  }
+
+  /** Adds one tree's probabilities; {@code trainedHere} says that its cuts hold for this table. */
+  void add(Tree tree, boolean trainedHere) {
+    push(0, 0, batch.length);
+    while (top > 0) {
+      top -= FRAME;
+      int node = stack[top];
+      int from = stack[top + 1];
+      int to = stack[top + 2];
+      int predictor = tree.predictor[node];
+      if (predictor < 0) {
+        addLeaf(tree.probabilities, tree.link[node], from, to);
+        continue;
+      }
+      if (bins.hasMissing[predictor]) {
+        to = divertMissing(tree, predictor, from, to);
+      }
+      if (bins.nominal[predictor]) {
+        pushValues(predictor, tree.link[node], 0, bins.branches(predictor), from, to);
+      } else {
+        int cut = trainedHere ? tree.cut[node] : bins.lastBinBelow(predictor, tree.threshold[node]);
+        int middle = partition(predictor, cut, from, to);
+        push(tree.link[node] + 1, middle, to);
+        push(tree.link[node], from, middle);
+      }
+    }
+  }
+
+  /** Returns the sums so far, row after row. */
+  double[] sums() {
+    double[] sums = new double[Math.multiplyExact(rows.length, classes)];
+    for (int i = 0; i < rows.length; i++) {
+      int start = bins.patternOfRow[rows[i]] * classes;
+      for (int c = 0; c < classes; c++) {
+        sums[i * classes + c] = patternSums[start + c];
+      }
+    }
+    return sums;
+  }
+
+  /** Queues a node, unless its range is empty. */
+  private void push(int node, int from, int to) {
+    if (top + FRAME > stack.length) {
+      stack = Arrays.copyOf(stack, 2 * stack.length);
+    }
+    stack[top] = node;
+    stack[top + 1] = from;
+    stack[top + 2] = to;
+    top += FRAME & ((from - to) >> 31);
+  }
+
+  /** Queues the children for nominal values {@code low} to {@code high - 1}, by bisection. */
+  private void pushValues(int predictor, int firstChild, int low, int high, int from, int to) {
+    if (high - low == 1) {
+      push(firstChild + low, from, to);
+    } else if (from < to) {
+      int half = (low + high) >>> 1;
+      int middle = partition(predictor, bins.firstBin[predictor] + half - 1, from, to);
+      pushValues(predictor, firstChild, low, half, from, middle);
+      pushValues(predictor, firstChild, half, high, middle, to);
+    }
+  }
+
+  /** Predicts the rows that lack a value one by one, and returns where the others now end. */
+  private int divertMissing(Tree tree, int predictor, int from, int to) {
+    int known = partition(predictor, bins.missingBin[predictor] - 1, from, to);
+    for (int i = known; i < to; i++) {
+      rowPredictor.add(tree, table.values(rowOfPattern[batch[i]]), patternSums, batch[i] * classes);
+    }
+    return known;
+  }
+
+  /** Moves the patterns whose bin is at most {@code cut} to the front; returns where they end. */
+  private int partition(int predictor, int cut, int from, int to) {
+    int[] patterns = batch;
+    int[] cells = bins.cells;
+    int width = bins.predictors;
+    int middle = from;
+    for (int i = from; i < to; i++) {
+      int pattern = patterns[i];
+      patterns[i] = patterns[middle];
+      patterns[middle] = pattern;
+      middle += (cells[pattern * width + predictor] - cut - 1) >>> 31;
+    }
+    return middle;
+  }
+
+  private void addLeaf(double[] probabilities, int start, int from, int to) {
+    if (classes == 2) {
+      double first = probabilities[start];
+      double second = probabilities[start + 1];
+      for (int i = from; i < to; i++) {
+        patternSums[2 * batch[i]] += first;
+        patternSums[2 * batch[i] + 1] += second;
+      }
+      return;
+    }
+    for (int i = from; i < to; i++) {
+      for (int c = 0; c < classes; c++) {
+        patternSums[batch[i] * classes + c] += probabilities[start + c];
+      }
+    }
+  }
+}

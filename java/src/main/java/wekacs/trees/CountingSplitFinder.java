@@ -1,0 +1,216 @@
+package wekacs.trees;
+
+/**
+ * Finds a node's split for {@link CountingTreeGrower}.
+ *
+ * <p>It tallies the node's rows by bin and gives every boundary a rough score in integers, without
+ * branching. Only boundaries whose score is within rounding of the best can have the highest gain,
+ * and only for those is the gain computed as Weka computes it.
+ */
+final class CountingSplitFinder {
+  /** Rough scores count in units of 1 / SCALE. {@link Tally#MAX} rows still fit in an int. */
+  private static final int SCALE = 1024;
+
+  /** Two rough scores have six terms each, and every term is off by at most half a unit. */
+  private static final int SCORE_ERROR = 7;
+
+  private static final int MOST_DRAWN = Integer.SIZE;
+
+  private final Bins bins;
+  private final long[] items;
+  private final int[] roughTerm;
+
+  /** The tally of each bin, and a bitmap of the bins in use. Scanning clears both. */
+  private final long[] histogram;
+
+  private final long[] occupied;
+
+  /**
+   * The scan of each predictor, from its first bin's index: for each bin in use, its number, the
+   * tally up to and including it, and the rough score of cutting after it.
+   */
+  private final int[] scannedBin;
+
+  private final long[] scannedLeft;
+  private final int[] scannedScore;
+
+  /** The predictors under examination, where each one's scan ends, and its best rough score. */
+  private final int[] drawn = new int[MOST_DRAWN];
+
+  private final int[] scanEnd = new int[MOST_DRAWN];
+  private final int[] topScore = new int[MOST_DRAWN];
+
+  private double bestGain;
+
+  /** The predictor of the split found. */
+  int predictor;
+
+  /** For a numeric split, the bins on either side of it and the tally of its first branch. */
+  int lowBin;
+
+  int highBin;
+  long left;
+
+  CountingSplitFinder(Bins bins, long[] items, int rows) {
+    this.bins = bins;
+    this.items = items;
+    histogram = new long[bins.size()];
+    occupied = new long[bins.size() / Long.SIZE];
+    scannedBin = new int[bins.size()];
+    scannedLeft = new long[bins.size()];
+    scannedScore = new int[bins.size()];
+    roughTerm = new int[rows + 1];
+    for (int count = 0; count <= rows; count++) {
+      // Large terms wrap around, which cancels in a score.
+      roughTerm[count] = (int) Math.round(Entropy.term(count) * SCALE);
+    }
+  }
+
+  /** Looks for a split of a range of items that holds both classes; false if none has any gain. */
+  boolean find(int from, int to, long tally, PredictorDraw draw) {
+    draw.startNode();
+    bestGain = Tolerance.EPSILON;
+    predictor = -1;
+    for (int count = draw.quota; predictor < 0 && draw.hasNext(); count = 1) {
+      for (int i = 0; i < count; i++) {
+        drawn[i] = draw.next();
+      }
+      fill(count, from, to);
+      examine(count, tally);
+    }
+    return predictor >= 0;
+  }
+
+  private void fill(int count, int from, int to) {
+    int next = 0;
+    for (; next + 4 <= count; next += 4) {
+      fillFour(next, from, to);
+    }
+    for (; next < count; next++) {
+      fillOne(drawn[next], from, to);
+    }
+  }
+
+  private void fillOne(int filled, int from, int to) {
+    int[] cells = bins.cells;
+    int width = bins.predictors;
+    for (int i = from; i < to; i++) {
+      add(cells[Tally.pattern(items[i]) * width + filled], items[i]);
+    }
+  }
+
+  /** Neighbouring rows often share a bin; four histograms at once hide the wait for its update. */
+  private void fillFour(int start, int from, int to) {
+    int[] cells = bins.cells;
+    int width = bins.predictors;
+    int a = drawn[start];
+    int b = drawn[start + 1];
+    int c = drawn[start + 2];
+    int d = drawn[start + 3];
+    for (int i = from; i < to; i++) {
+      long item = items[i];
+      int offset = Tally.pattern(item) * width;
+      add(cells[offset + a], item);
+      add(cells[offset + b], item);
+      add(cells[offset + c], item);
+      add(cells[offset + d], item);
+    }
+  }
+
+  private void add(int bin, long item) {
+    histogram[bin] += item;
+    occupied[bin >>> 6] |= 1L << bin;
+  }
+
+  private void examine(int count, long tally) {
+    int best = Integer.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      if (bins.nominal[drawn[i]]) {
+        offerNominal(drawn[i], tally);
+        topScore[i] = Integer.MIN_VALUE;
+      } else {
+        scan(i, tally);
+        best = Math.max(best, topScore[i]);
+      }
+    }
+    if (best == Integer.MIN_VALUE) {
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      if (topScore[i] >= best - SCORE_ERROR) {
+        offerBoundaries(i, best - SCORE_ERROR, tally);
+      }
+    }
+  }
+
+  private void scan(int index, long tally) {
+    int next = bins.firstBin[drawn[index]];
+    int lastWord = bins.missingBin[drawn[index]] >>> 6;
+    int best = Integer.MIN_VALUE;
+    long sum = 0;
+    for (int word = next >>> 6; word <= lastWord; word++) {
+      long bits = occupied[word];
+      occupied[word] = 0;
+      for (; bits != 0; bits &= bits - 1) {
+        int bin = word << 6 | Long.numberOfTrailingZeros(bits);
+        sum += histogram[bin];
+        histogram[bin] = 0;
+        int score = roughScore(sum) + roughScore(tally - sum);
+        scannedBin[next] = bin;
+        scannedLeft[next] = sum;
+        scannedScore[next++] = score;
+        best = Math.max(best, score);
+      }
+    }
+    scanEnd[index] = next;
+    topScore[index] = best;
+  }
+
+  private int roughScore(long tally) {
+    int first = Tally.first(tally);
+    int second = Tally.second(tally);
+    return roughTerm[first] + roughTerm[second] - roughTerm[first + second];
+  }
+
+  private void offerBoundaries(int index, int leastScore, long tally) {
+    int last = scanEnd[index] - 1;
+    for (int i = bins.firstBin[drawn[index]]; i < last; i++) {
+      if (scannedScore[i] >= leastScore) {
+        long below = Tally.withoutPattern(scannedLeft[i]);
+        if (offer(drawn[index], addTerms(addTerms(0, below), tally - below), tally)) {
+          lowBin = scannedBin[i];
+          highBin = scannedBin[i + 1];
+          left = below;
+        }
+      }
+    }
+  }
+
+  private void offerNominal(int offered, long tally) {
+    double terms = 0;
+    for (int bin = bins.firstBin[offered]; bin < bins.missingBin[offered]; bin++) {
+      terms = addTerms(terms, histogram[bin]);
+      histogram[bin] = 0;
+    }
+    offer(offered, terms, tally);
+  }
+
+  private static double addTerms(double terms, long branch) {
+    return terms
+        + Entropy.term(Tally.first(branch))
+        + Entropy.term(Tally.second(branch))
+        - Entropy.term(Tally.total(branch));
+  }
+
+  /** Takes a split if its gain is the highest so far; ties go to the lowest predictor. */
+  private boolean offer(int offered, double terms, long tally) {
+    double scale = Tally.total(tally) * Entropy.LN2;
+    double gain = -addTerms(0, tally) / scale + terms / scale;
+    if (gain > bestGain || gain == bestGain && offered < predictor) {
+      bestGain = gain;
+      predictor = offered;
+      return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,132 @@
+package wekacs.trees;
+
+/** J48's information gain and gain ratio at one node, rounded as Weka rounds them. */
+final class J48Criterion {
+  /** The least weight in a branch: Weka's default for -M. */
+  static final double MIN_WEIGHT = 2;
+
+  /** Values closer than this are never separated. */
+  static final double MIN_GAP = 1e-5;
+
+  /** The most that a numeric split ever demands in each branch. */
+  static final double MAX_MIN_WEIGHT = 25;
+
+  /** How much a gain can magnify the relative error of the weights: a few times their logarithm. */
+  private static final double GAIN_SENSITIVITY = 256;
+
+  /** From this doubt on, the step of {@link #term} at epsilon is smaller than a gain's doubt. */
+  private static final double DOUBT_HIDING_STEP = Tolerance.EPSILON / 2;
+
+  /** The weight of the node, missing values included. */
+  final double weight;
+
+  /** How far a sum of the node's weights, and a gain, may be from Weka's. */
+  final double weightDoubt;
+
+  final double gainDoubt;
+
+  /** The best split on one predictor. */
+  static final class Candidate {
+    int predictor;
+    double gain;
+    double ratio;
+    double ratioDoubt;
+
+    /** For a numeric predictor, the node's bins on either side of the split. */
+    int lowBin;
+
+    int highBin;
+
+    /** The table of the known rows, if it was summed in Weka's order; else null. */
+    ClassTable table;
+  }
+
+  J48Criterion(double weight, double roundoff) {
+    this.weight = weight;
+    weightDoubt = roundoff * weight;
+    gainDoubt = roundoff * GAIN_SENSITIVITY;
+  }
+
+  private double term(double x) {
+    if (weightDoubt < DOUBT_HIDING_STEP) {
+      Tolerance.requireApart(x, Tolerance.EPSILON, weightDoubt);
+    }
+    return x < Tolerance.EPSILON ? 0 : Entropy.term(x);
+  }
+
+  /** Returns the entropy of the class totals, times the total. */
+  double unsplitEntropy(ClassTable known) {
+    double terms = 0;
+    for (double classTotal : known.classTotals) {
+      terms += term(classTotal);
+    }
+    return (term(known.total) - terms) / Entropy.LN2;
+  }
+
+  double gain(ClassTable known, double unsplitEntropy) {
+    double terms = 0;
+    int cell = 0;
+    for (double branchTotal : known.branchTotals) {
+      for (int c = 0; c < known.classes; c++) {
+        terms += term(known.cells[cell++]);
+      }
+      terms -= term(branchTotal);
+    }
+    double saved = (1 - (weight - known.total) / weight) * (unsplitEntropy + terms / Entropy.LN2);
+    // Where the step at epsilon is smaller than a gain's doubt, either side of it will do.
+    double doubt = gainDoubt * known.total > Tolerance.EPSILON ? 0 : gainDoubt * weight;
+    return Tolerance.isZero(saved, doubt) ? 0 : saved / known.total;
+  }
+
+  /** Returns the least weight that a numeric split must leave in each branch. */
+  double minBranchWeight(ClassTable known) {
+    double tenth = 0.1 * known.total / known.classes;
+    if (Tolerance.atMost(tenth, MIN_WEIGHT, weightDoubt)) {
+      return MIN_WEIGHT;
+    }
+    return Tolerance.exceeds(tenth, MAX_MIN_WEIGHT, weightDoubt) ? MAX_MIN_WEIGHT : tenth;
+  }
+
+  boolean tooFewRows(int knownRows, double minBranchWeight) {
+    return Tolerance.exceeds(2 * minBranchWeight, knownRows, weightDoubt);
+  }
+
+  boolean isEnough(double branchWeight, double minBranchWeight) {
+    return Tolerance.atMost(minBranchWeight, branchWeight, weightDoubt);
+  }
+
+  /** Returns a numeric gain less the cost of naming one of several thresholds. */
+  double corrected(double gain, int thresholds) {
+    return gain - Math.log(thresholds) / Entropy.LN2 / weight;
+  }
+
+  boolean isWorthless(double correctedGain) {
+    return Tolerance.atMost(correctedGain, 0, gainDoubt);
+  }
+
+  /** Returns the split on a nominal predictor, or null unless two branches have enough weight. */
+  Candidate nominal(int predictor, ClassTable known) {
+    int heavyBranches = 0;
+    for (double branchTotal : known.branchTotals) {
+      heavyBranches += isEnough(branchTotal, MIN_WEIGHT) ? 1 : 0;
+    }
+    return heavyBranches < 2 ? null : rate(predictor, known, gain(known, unsplitEntropy(known)));
+  }
+
+  /** Returns a candidate with this gain, and with the gain ratio of this table. */
+  Candidate rate(int predictor, ClassTable known, double gain) {
+    double terms = 0;
+    for (double branchTotal : known.branchTotals) {
+      terms -= term(branchTotal);
+    }
+    double splitEntropy = (terms - term(weight - known.total) + term(weight)) / Entropy.LN2;
+    Candidate candidate = new Candidate();
+    candidate.predictor = predictor;
+    candidate.gain = gain;
+    if (!Tolerance.isZero(splitEntropy, gainDoubt * weight)) {
+      candidate.ratio = gain / (splitEntropy / weight);
+      candidate.ratioDoubt = gainDoubt * (1 + candidate.ratio) / (splitEntropy / weight);
+    }
+    return candidate;
+  }
+}

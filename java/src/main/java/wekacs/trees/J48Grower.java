@@ -1,0 +1,141 @@
+package wekacs.trees;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import wekacs.trees.J48Criterion.Candidate;
+
+/** Grows an unpruned J48 tree. */
+final class J48Grower {
+  /** A split may have this much less gain than the average and still be chosen. */
+  private static final double GAIN_ALLOWANCE = 1e-3;
+
+  private final Sample sample;
+  private final Bins bins;
+  private final J48SplitFinder finder;
+  private final double roundoff;
+  private final int trainingRows;
+
+  /** Whether each predictor's gain counts towards the average. */
+  private final boolean[] averaged;
+
+  /** The bins that the training rows use, for the predictors that have needed a threshold. */
+  private final BitSet trainingBins = new BitSet();
+
+  private final BitSet predictorsSeen = new BitSet();
+
+  /**
+   * Prepares to grow from all the items that the sample has now.
+   *
+   * @param roundoff the relative error that a sum of weights may have; 0 if it equals Weka's
+   */
+  J48Grower(Sample sample, J48SplitFinder finder, double roundoff) {
+    this.sample = sample;
+    this.finder = finder;
+    this.roundoff = roundoff;
+    bins = sample.bins;
+    trainingRows = sample.size();
+    averaged = new boolean[bins.predictors];
+    boolean any = false;
+    for (int predictor = 0; predictor < averaged.length; predictor++) {
+      averaged[predictor] =
+          !bins.nominal[predictor]
+              || Tolerance.exceeds(0.3 * trainingRows, bins.branches(predictor), 0);
+      any |= averaged[predictor];
+    }
+    for (int predictor = 0; predictor < averaged.length; predictor++) {
+      averaged[predictor] |= !any;
+    }
+  }
+
+  J48Node grow(int[] items) {
+    J48Node root = new J48Node();
+    root.items = items;
+    Deque<J48Node> pending = new ArrayDeque<>();
+    pending.push(root);
+    while (!pending.isEmpty()) {
+      J48Node node = pending.pop();
+      node.table = ClassTable.ofLeaf(sample, node.items);
+      Candidate best = isSettled(node.table) ? null : choose(node);
+      if (best == null) {
+        node.empty = node.table.isEmpty(roundoff);
+        continue;
+      }
+      branch(node, best);
+      for (J48Node child : node.children) {
+        pending.push(child);
+      }
+    }
+    return root;
+  }
+
+  private boolean isSettled(ClassTable table) {
+    double doubt = roundoff * table.total;
+    return Tolerance.exceeds(2 * J48Criterion.MIN_WEIGHT, table.total, doubt)
+        || Tolerance.equal(table.total, table.majorityWeight(roundoff), doubt);
+  }
+
+  /** Returns the highest gain ratio among the splits of at least average gain, or null. */
+  private Candidate choose(J48Node node) {
+    J48Criterion criterion = new J48Criterion(node.table.total, roundoff);
+    List<Candidate> candidates = finder.candidates(node.items, criterion);
+    double gains = 0;
+    int counted = 0;
+    for (Candidate candidate : candidates) {
+      if (averaged[candidate.predictor]) {
+        gains += candidate.gain;
+        counted++;
+      }
+    }
+    if (counted == 0) {
+      return null;
+    }
+    double leastGain = gains / counted - GAIN_ALLOWANCE;
+    Candidate best = null;
+    double bestRatio = 0;
+    double bestDoubt = 0;
+    for (Candidate candidate : candidates) {
+      Tolerance.requireApart(candidate.gain, leastGain, criterion.gainDoubt);
+      if (candidate.gain >= leastGain
+          && Tolerance.exceeds(candidate.ratio, bestRatio, candidate.ratioDoubt + bestDoubt)) {
+        best = candidate;
+        bestRatio = candidate.ratio;
+        bestDoubt = candidate.ratioDoubt;
+      }
+    }
+    return best;
+  }
+
+  private void branch(J48Node node, Candidate best) {
+    node.split =
+        bins.nominal[best.predictor]
+            ? Split.nominal(bins, best.predictor)
+            : new Split(bins, best.predictor, cut(best));
+    node.table =
+        best.table == null ? ClassTable.ofChosen(sample, node.items, node.split) : best.table;
+    node.table.addMissing(sample, node.items, node.split, roundoff);
+    node.children = new J48Node[node.split.branches];
+    for (int branch = 0; branch < node.children.length; branch++) {
+      node.children[branch] = new J48Node();
+    }
+    node.handDown(sample, roundoff);
+  }
+
+  /** Returns the bin of the largest training value that does not exceed the split's midpoint. */
+  private int cut(Candidate best) {
+    double high = bins.value[best.highBin];
+    double middle = (high + bins.value[best.lowBin]) / 2;
+    if (middle == high) {
+      return best.lowBin;
+    }
+    int cut = bins.lastBinBelow(Math.nextUp(middle), best.lowBin, best.highBin);
+    if (cut > best.lowBin && !predictorsSeen.get(best.predictor)) {
+      predictorsSeen.set(best.predictor);
+      for (int item = 0; item < trainingRows; item++) {
+        trainingBins.set(sample.bin(item, best.predictor));
+      }
+    }
+    return cut == best.lowBin ? cut : trainingBins.previousSetBit(cut);
+  }
+}

@@ -1,0 +1,192 @@
+package wekacs.trees;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import weka.core.Statistics;
+
+/** Collapses and prunes a J48 tree, with subtree raising and a confidence of 0.25. */
+final class J48Pruner {
+  private static final double CONFIDENCE = 0.25;
+  private static final double Z = Statistics.normalInverse(1 - CONFIDENCE);
+
+  /** A subtree is collapsed unless it saves more training errors than this. */
+  private static final double COLLAPSE_ALLOWANCE = 1e-3;
+
+  /** The simpler tree is preferred even if its estimated errors are this much higher. */
+  private static final double PRUNE_ALLOWANCE = 0.1;
+
+  /** How much estimated errors can magnify the error of the weights. */
+  private static final double ERROR_SENSITIVITY = 32;
+
+  private final Sample sample;
+  private final double roundoff;
+
+  /** Whether a table can be had by adding rows to another, which changes the order of its sums. */
+  private final boolean incremental;
+
+  J48Pruner(Sample sample, double roundoff, boolean anyOrder) {
+    this.sample = sample;
+    this.roundoff = roundoff;
+    incremental = anyOrder && sample.bins.complete;
+  }
+
+  void simplify(J48Node root) {
+    collapse(root);
+    Deque<J48Node> pending = new ArrayDeque<>();
+    root.subtree().forEach(pending::push);
+    while (!pending.isEmpty()) {
+      J48Node node = pending.pop();
+      if (prune(node)) {
+        node.subtree().forEach(pending::push);
+      }
+    }
+  }
+
+  private void collapse(J48Node root) {
+    List<J48Node> nodes = root.subtree();
+    for (int i = nodes.size() - 1; i >= 0; i--) {
+      J48Node node = nodes.get(i);
+      double own = node.table.errors(roundoff);
+      node.errors = node.isLeaf() ? own : errorsOfChildren(node);
+      Tolerance.requireApart(node.errors, own - COLLAPSE_ALLOWANCE, doubt(node));
+      // The parent still sees the errors of the full subtree, as if collapsing went top down.
+      if (node.errors >= own - COLLAPSE_ALLOWANCE) {
+        node.children = null;
+      }
+    }
+  }
+
+  private static double errorsOfChildren(J48Node node) {
+    double errors = 0;
+    for (J48Node child : node.children) {
+      errors += child.errors;
+    }
+    return errors;
+  }
+
+  private double doubt(J48Node node) {
+    return ERROR_SENSITIVITY * roundoff * node.table.total;
+  }
+
+  /** Prunes a node whose children are done. Returns true if its subtree must be pruned again. */
+  private boolean prune(J48Node node) {
+    double asLeaf = estimate(node.table);
+    if (node.isLeaf()) {
+      node.errors = asLeaf;
+      return false;
+    }
+    J48Node largest = node.children[node.table.largestBranch(roundoff)];
+    double asBranch = estimateIfRaised(node, largest);
+    node.errors = errorsOfChildren(node);
+    double doubt = doubt(node);
+    if (Tolerance.atMost(asLeaf, node.errors + PRUNE_ALLOWANCE, doubt)
+        && Tolerance.atMost(asLeaf, asBranch + PRUNE_ALLOWANCE, doubt)) {
+      node.children = null;
+      node.errors = asLeaf;
+      return false;
+    }
+    if (Tolerance.atMost(asBranch, node.errors + PRUNE_ALLOWANCE, doubt)) {
+      raise(node, largest);
+      return true;
+    }
+    return false;
+  }
+
+  private void raise(J48Node node, J48Node child) {
+    node.split = child.split;
+    node.children = child.children;
+    node.raised = true;
+    List<J48Node> nodes = node.subtree();
+    for (J48Node below : nodes) {
+      if (below.isLeaf()) {
+        below.split = null;
+      }
+    }
+    node.recount(sample, roundoff);
+    for (J48Node below : nodes) {
+      below.empty = below.empty && below.table.isEmpty(roundoff);
+    }
+  }
+
+  /** Returns the estimated errors of a child's subtree if it got all its parent's rows. */
+  private double estimateIfRaised(J48Node parent, J48Node child) {
+    int sampleSize = sample.size();
+    List<J48Node> nodes = new ArrayList<>();
+    List<int[]> arrivals = new ArrayList<>();
+    List<J48Node> tests = new ArrayList<>();
+    nodes.add(child);
+    arrivals.add(incremental ? itemsOfSiblings(parent, child) : parent.items);
+    while (!nodes.isEmpty()) {
+      J48Node node = nodes.remove(nodes.size() - 1);
+      int[] items = arrivals.remove(arrivals.size() - 1);
+      if (incremental && items.length == 0) {
+        node.errorsIfRaised = node.errors;
+      } else if (node.isLeaf()) {
+        node.errorsIfRaised =
+            estimate(
+                incremental ? node.table.plus(sample, items) : ClassTable.ofLeaf(sample, items));
+      } else {
+        tests.add(node);
+        int[][] parts = divide(items, node.split);
+        for (int branch = 0; branch < parts.length; branch++) {
+          nodes.add(node.children[branch]);
+          arrivals.add(parts[branch]);
+        }
+      }
+    }
+    for (int i = tests.size() - 1; i >= 0; i--) {
+      J48Node test = tests.get(i);
+      test.errorsIfRaised = 0;
+      for (J48Node below : test.children) {
+        test.errorsIfRaised += below.errorsIfRaised;
+      }
+    }
+    sample.truncate(sampleSize);
+    return child.errorsIfRaised;
+  }
+
+  private static int[] itemsOfSiblings(J48Node parent, J48Node child) {
+    int[] items = new int[parent.items.length - child.items.length];
+    int size = 0;
+    for (J48Node sibling : parent.children) {
+      if (sibling != child) {
+        System.arraycopy(sibling.items, 0, items, size, sibling.items.length);
+        size += sibling.items.length;
+      }
+    }
+    return items;
+  }
+
+  private int[][] divide(int[] items, Split split) {
+    if (!sample.bins.hasMissing[split.predictor]) {
+      return sample.divide(items, split, null);
+    }
+    ClassTable table = ClassTable.ofKnown(sample, items, split);
+    table.addMissing(sample, items, split, roundoff);
+    return table.divide(sample, items, split, roundoff);
+  }
+
+  private double estimate(ClassTable table) {
+    if (table.isEmpty(roundoff)) {
+      return 0;
+    }
+    double errors = table.errors(roundoff);
+    return errors + extraErrors(table.total, errors);
+  }
+
+  /** Returns how far the upper confidence limit of the errors among n rows lies above them. */
+  private static double extraErrors(double n, double errors) {
+    if (errors < 1) {
+      double ifNone = n * (1 - Math.pow(CONFIDENCE, 1 / n));
+      return errors == 0 ? ifNone : ifNone + errors * (extraErrors(n, 1) - ifNone);
+    }
+    if (errors + 0.5 >= n) {
+      return Math.max(n - errors, 0);
+    }
+    double f = (errors + 0.5) / n;
+    double spread = Math.sqrt(f / n - f * f / n + Z * Z / (4 * n * n));
+    return (f + Z * Z / (2 * n) + Z * spread) / (1 + Z * Z / n) * n - errors;
+  }
+}

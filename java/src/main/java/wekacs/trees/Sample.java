@@ -1,0 +1,121 @@
+package wekacs.trees;
+
+import java.util.Arrays;
+
+/**
+ * The labelled, weighted rows that one tree is grown from, called <i>items</i>. A node holds an
+ * array of item numbers. When a row with a missing value is divided among branches, each piece
+ * becomes a new item.
+ */
+final class Sample {
+  final Bins bins;
+  final int classes;
+
+  /** Where each item's pattern starts in {@link Bins#cells}. */
+  int[] offset;
+
+  int[] label;
+  double[] weight;
+  private int size;
+
+  Sample(ColumnStore table, int capacity) {
+    bins = table.bins();
+    classes = table.classes();
+    offset = new int[capacity];
+    label = new int[capacity];
+    weight = new double[capacity];
+  }
+
+  /** Adds a row of the table and returns its item. */
+  int addRow(int row, int rowLabel, double rowWeight) {
+    return add(bins.patternOfRow[row] * bins.predictors, rowLabel, rowWeight);
+  }
+
+  private int add(int itemOffset, int itemLabel, double itemWeight) {
+    if (size == offset.length) {
+      int capacity = size + size / 2 + 1;
+      offset = Arrays.copyOf(offset, capacity);
+      label = Arrays.copyOf(label, capacity);
+      weight = Arrays.copyOf(weight, capacity);
+    }
+    offset[size] = itemOffset;
+    label[size] = itemLabel;
+    weight[size] = itemWeight;
+    return size++;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Forgets the items added since the sample had this size. */
+  void truncate(int earlierSize) {
+    size = earlierSize;
+  }
+
+  int bin(int item, int predictor) {
+    return bins.cells[offset[item] + predictor];
+  }
+
+  /**
+   * Divides items among a split's branches, keeping their order.
+   *
+   * @param shares the part of an item with a missing value that each branch gets; none if 0. It may
+   *     be null if no value is missing.
+   */
+  int[][] divide(int[] items, Split split, double[] shares) {
+    if (split.branches == 2 && !bins.hasMissing[split.predictor]) {
+      return divideInTwo(items, split);
+    }
+    int[] sizes = new int[split.branches];
+    int missing = 0;
+    for (int item : items) {
+      int bin = bin(item, split.predictor);
+      if (bin == split.missingBin) {
+        missing++;
+      } else {
+        sizes[split.branch(bin)]++;
+      }
+    }
+    int[][] parts = new int[split.branches][];
+    for (int branch = 0; branch < parts.length; branch++) {
+      parts[branch] = new int[sizes[branch] + (missing > 0 && shares[branch] > 0 ? missing : 0)];
+      sizes[branch] = 0;
+    }
+    for (int item : items) {
+      int bin = bin(item, split.predictor);
+      if (bin != split.missingBin) {
+        int branch = split.branch(bin);
+        parts[branch][sizes[branch]++] = item;
+        continue;
+      }
+      for (int branch = 0; branch < parts.length; branch++) {
+        if (shares[branch] > 0) {
+          parts[branch][sizes[branch]++] =
+              add(offset[item], label[item], shares[branch] * weight[item]);
+        }
+      }
+    }
+    return parts;
+  }
+
+  private int[] left = new int[0];
+  private int[] right = new int[0];
+
+  private int[][] divideInTwo(int[] items, Split split) {
+    if (left.length < items.length) {
+      left = new int[items.length];
+      right = new int[items.length];
+    }
+    int rightSize = 0;
+    for (int i = 0; i < items.length; i++) {
+      // Writing to both sides is cheaper than a branch that cannot be predicted.
+      left[i - rightSize] = items[i];
+      right[rightSize] = items[i];
+      rightSize += (split.cut - bin(items[i], split.predictor)) >>> 31;
+    }
+    return new int[][] {
+      Arrays.copyOf(left, items.length - rightSize), Arrays.copyOf(right, rightSize)
+    };
+  }
+}

@@ -1,0 +1,43 @@
+package wekacs.trees;
+
+/**
+ * The counts of two classes packed into one long, so that one addition updates both. The bits above
+ * them can carry a pattern number, and are ignored in sums.
+ */
+final class Tally {
+  private static final int BITS = 21;
+  private static final long COUNTS = (1L << 2 * BITS) - 1;
+
+  /** The largest count, and the largest pattern number, that fits. */
+  static final int MAX = (1 << BITS) - 1;
+
+  private Tally() {}
+
+  static long of(int label, int count) {
+    return (long) count << BITS * label;
+  }
+
+  static long withPattern(long tally, int pattern) {
+    return (long) pattern << 2 * BITS | tally;
+  }
+
+  static int pattern(long tally) {
+    return (int) (tally >>> 2 * BITS);
+  }
+
+  static long withoutPattern(long tally) {
+    return tally & COUNTS;
+  }
+
+  static int first(long tally) {
+    return (int) tally & MAX;
+  }
+
+  static int second(long tally) {
+    return (int) (tally >>> BITS) & MAX;
+  }
+
+  static int total(long tally) {
+    return first(tally) + second(tally);
+  }
+}
