@@ -1,0 +1,31 @@
+"""Statistics and curves over a study's folds or scores: DataFrames in and out, and no Java."""
+
+from wekacs.analysis.curves import cost_curve, cost_lines
+from wekacs.analysis.effort import effort_measures
+from wekacs.analysis.groups import scott_knott, tukey_groups, tukey_pairs
+from wekacs.analysis.ranking import paired_folds, rank_techniques
+from wekacs.analysis.ranks import friedman, nemenyi_pairs, nemenyi_ranks
+from wekacs.analysis.resampled import corrected_ttest, pooled_ttest, win_tie_loss
+from wekacs.analysis.tendency import apt, crossings, tendency_curves
+from wekacs.analysis.variance import anova
+
+__all__ = [
+    "anova",
+    "apt",
+    "corrected_ttest",
+    "cost_curve",
+    "cost_lines",
+    "crossings",
+    "effort_measures",
+    "friedman",
+    "nemenyi_pairs",
+    "nemenyi_ranks",
+    "paired_folds",
+    "pooled_ttest",
+    "rank_techniques",
+    "scott_knott",
+    "tendency_curves",
+    "tukey_groups",
+    "tukey_pairs",
+    "win_tie_loss",
+]

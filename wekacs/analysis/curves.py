@@ -1,0 +1,58 @@
+"""Drummond and Holte's cost curves: normalised expected cost against probability cost."""
+
+import numpy as np
+import pandas as pd
+
+from wekacs.analysis.frames import column_or_ones, measured, require
+from wekacs.errors import DataError
+
+_COUNTS = ["tp", "fn", "fp", "tn"]
+
+
+def cost_lines(folds: pd.DataFrame) -> pd.DataFrame:
+    """Each data set, learner, technique and ratio as a line from (0, `fpr`) to (1, `fnr`).
+
+    The rates come from the summed counts. `probability_cost` is where that data set and ratio
+    lie on the axis, and `cost` is the line's height there.
+    """
+    keys = ["dataset", "learner", "technique", "cost_ratio"]
+    require(folds, [*keys, *_COUNTS])
+    sums = folds.groupby(keys, dropna=False, sort=False)[_COUNTS].sum().reset_index()
+    positives, negatives = sums["tp"] + sums["fn"], sums["fp"] + sums["tn"]
+    at_stake = positives * sums["cost_ratio"]
+    fpr, fnr = sums["fp"] / negatives, sums["fn"] / positives
+    share = at_stake / (at_stake + negatives)
+    cost = fnr * share + fpr * (1 - share)
+    return sums[keys].assign(fpr=fpr, fnr=fnr, probability_cost=share, cost=cost)
+
+
+def cost_curve(scores: pd.DataFrame) -> pd.DataFrame:
+    """The lower envelope of the cost lines of every threshold on `score`, by its corners.
+
+    `scores` has `positive`, `score` and perhaps `weight`. Columns: `probability_cost`, `cost`.
+    """
+    rows = measured(scores, "score", ["positive"])
+    weight, positive = column_or_ones(rows, "weight"), rows["positive"].to_numpy(dtype=bool)
+    _, place = np.unique(-rows["score"].to_numpy(dtype=float), return_inverse=True)
+    steps = np.column_stack([np.bincount(place, weight * side) for side in (~positive, positive)])
+    if not (steps.sum(axis=0) > 0).all():
+        raise DataError("A cost curve needs both positive and negative rows.")
+    flagged = np.cumsum(steps[steps.sum(axis=1) > 0], axis=0)
+    fpr, tpr = np.array(_roc_hull((flagged / flagged[-1]).tolist())).T
+    # Neighbours on the ROC hull are lines that meet at a corner of the envelope.
+    corners = np.diff(fpr) / (np.diff(fpr) + np.diff(tpr))
+    heights = (1 - tpr[1:]) * corners + fpr[1:] * (1 - corners)
+    curve = pd.DataFrame({"probability_cost": [0, *corners, 1], "cost": [0, *heights, 0]})
+    return curve.drop_duplicates("probability_cost", ignore_index=True)
+
+
+def _roc_hull(points: list[list[float]]) -> list[tuple[float, float]]:
+    hull = [(0.0, 0.0)]
+    for x, y in points:
+        while len(hull) > 1:
+            (x0, y0), (x1, y1) = hull[-2:]
+            if (x1 - x0) * (y - y0) < (y1 - y0) * (x - x0):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return hull
