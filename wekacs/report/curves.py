@@ -1,0 +1,135 @@
+"""The sections on curves: Liu and Zhou's tendency curves, and Drummond and Holte's cost curves."""
+
+import math
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from wekacs import analysis
+from wekacs.analysis.ranking import POLICIES
+from wekacs.errors import DataError
+from wekacs.report import plots, wording
+from wekacs.report.costs import MOST_PANELS, cut_short
+from wekacs.report.findings import Findings
+from wekacs.report.pieces import Block, Figure, Section, Table
+from wekacs.report.theme import style, themed
+
+_BASELINE = "none"
+_MOST_COST_CURVES = 8
+
+
+def tendency_section(found: Findings) -> Section:
+    others = [name for name in found.techniques if name != _BASELINE]
+    if _BASELINE not in found.techniques or not others or len(found.ratios) < 2:
+        return Section("Tendency", [])
+    curves = analysis.tendency_curves(found.folds, baseline=_BASELINE)
+    sets = found.study.datasets.set_index("dataset")
+    levels = (sets["rows"] - sets["positives"]) / sets["positives"]
+    pairs = _pairs(found)
+    frames, marks = {}, {}
+    for dataset, learner in pairs[:MOST_PANELS]:
+        title = _title(found, dataset, learner)
+        frames[title] = curves[(curves["dataset"] == dataset) & (curves["learner"] == learner)]
+        marks[title] = levels[dataset]
+    label = "Cost relative to none"
+    blocks: list[Block] = [
+        Figure(
+            "tendency",
+            "Tendency curves: each technique's total cost over that of the learner alone. Dashed "
+            "lines mark 1 and, where it is in range, the data's negatives per positive."
+            + cut_short(len(frames), len(pairs)),
+            plots.lines_by_ratio(frames, "relative_cost", label, level=1, marked_ratios=marks),
+        ),
+        Table(
+            "apt",
+            "APT, the mean of each tendency curve. min is the mean of the lowest curve at each "
+            "ratio, and TC the mean total cost of a test fold.",
+            analysis.apt(curves, others),
+            {name: name for name in [*others, "min"]} | {"baseline_tc": "TC of none"},
+        ),
+    ]
+    if len(others) > 1:
+        rivals = ["weighting", "balanced"] if {"weighting", "balanced"} <= {*others} else others[:2]
+        crossings = analysis.crossings(curves, *rivals)
+        caption = f"Where the curves of {wording.listed(rivals)} cross."
+        if len(crossings):
+            caption += " The main crossing is the best ratio at which to change over once."
+            formats = {"cost_ratio": "{:.1f}".format}
+            folded = len(crossings) > 12
+            blocks.append(Table("crossings", caption, crossings, formats=formats, folded=folded))
+    return Section("Tendency", blocks)
+
+
+def cost_curve_section(found: Findings) -> Section:
+    pairs = _pairs(found)
+    ratio_note = " For each data set they are trained at its middle ratio." if found.ratios else ""
+    mark_note = ", and the grey line is where this data and ratio lie" if found.ratios else ""
+    caption = (
+        "Cost curves, from one run. Left: each technique's decisions as a straight line, from its "
+        "false positive rate to its false negative rate. Right: the lower envelope over all "
+        "thresholds on its scores, which is the best that hindsight could do. A model is useful "
+        f"below both black lines{mark_note}.{ratio_note}{cut_short(_MOST_COST_CURVES, len(pairs))}"
+    )
+    drawing = _cost_curves(found, pairs[:_MOST_COST_CURVES])
+    return Section("Cost curves", [Figure("cost-curves", caption, drawing)])
+
+
+def _pairs(found: Findings) -> list[tuple[str, str]]:
+    """Each data set with the first learner, then each with the next."""
+    present = set(found.folds[["dataset", "learner"]].drop_duplicates().itertuples(index=False))
+    wanted = [(dataset, learner) for learner in found.learners for dataset in found.datasets]
+    return [pair for pair in wanted if pair in present]
+
+
+def _title(found: Findings, dataset: str, learner: str) -> str:
+    return dataset if len(found.learners) == 1 else f"{dataset}, {learner}"
+
+
+@themed()
+def _cost_curves(found: Findings, pairs: list[tuple[str, str]]) -> plots.Drawing:
+    cells = []
+    for dataset, learner in pairs:
+        own = found.folds[(found.folds["dataset"] == dataset) & (found.folds["learner"] == learner)]
+        title = _title(found, dataset, learner)
+        if found.ratios:
+            ratio = own["cost_ratio"].drop_duplicates().quantile(0.5, interpolation="higher")
+            own, title = own[own["cost_ratio"] == ratio], f"{title} at {ratio:g}"
+        cells.append((title, own[own["run"] == own["run"].min()]))
+    drawing, axes = plots.panels(
+        [text for title, _ in cells for text in (title, "at the best threshold")],
+        "Probability cost of the positive class",
+        "Normalised expected cost",
+        columns=2 if len(cells) < 4 else 4,
+    )
+    for (_, folds), left, right in zip(cells, axes[::2], axes[1::2], strict=True):
+        _draw_cost_curves(found, folds, left, right)
+    plots.legend(drawing, [*found.techniques, *POLICIES])
+    return drawing
+
+
+def _draw_cost_curves(found: Findings, folds: pd.DataFrame, left: Axes, right: Axes) -> None:
+    lines = analysis.cost_lines(folds)
+    for line in lines.to_dict("records"):
+        look = style(line["technique"]) | {"linewidth": 1.1}
+        left.plot([0, 1], [line["fpr"], line["fnr"]], **look | {"marker": ""})
+        left.plot(line["probability_cost"], line["cost"], **look)
+        scores = found.study.scores(
+            line["dataset"],
+            line["learner"],
+            line["technique"],
+            line["cost_ratio"],
+            run=int(folds["run"].iloc[0]),
+        )
+        try:
+            curve = analysis.cost_curve(scores[scores["fold"].isin(folds["fold"])])
+        except DataError:
+            continue  # the rows scored so far are all of one class
+        right.plot(curve["probability_cost"], curve["cost"], **look | {"marker": ""})
+    here = lines["probability_cost"].iloc[0]
+    for panel, top in ((left, 1), (right, 0.5)):
+        panel.plot([0, 1], [1, 0], **style("inspect everything"))
+        panel.plot([0, 1], [0, 1], **style("inspect nothing"))
+        plots.guide(panel, x=None if math.isnan(here) else here)
+        panel.set(xlim=(0, 1), ylim=(0, top))
+        panel.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+        panel.set_yticks([0, top / 2, top], ["0", f"{top / 2:g}", f"{top:g}"])

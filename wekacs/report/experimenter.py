@@ -1,0 +1,65 @@
+"""Fold results as the ARFF that the Analyse tab of Weka's Experimenter reads."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from wekacs.data import Dataset, write
+from wekacs.report import wording
+
+if TYPE_CHECKING:
+    from wekacs.study import Study
+
+# Weka's own names where it has the measure, so that the Analyse tab's list looks familiar.
+_MEASURES = {
+    "pec": "Per_example_cost",
+    "tc": "Total_cost",
+    "savings": "Savings",
+    "tp": "Num_true_positives",
+    "fn": "Num_false_negatives",
+    "fp": "Num_false_positives",
+    "tn": "Num_true_negatives",
+    "tpr": "True_positive_rate",
+    "fnr": "False_negative_rate",
+    "fpr": "False_positive_rate",
+    "tnr": "True_negative_rate",
+    "precision": "IR_precision",
+    "fm": "F_measure",
+    "gm": "Geometric_mean",
+    "mcc": "Matthews_correlation",
+    "auc": "Area_under_ROC",
+}
+
+
+def write_experiment(study: "Study") -> None:
+    """Write experiment.arff. Each data set and ratio is one of Weka's data sets."""
+    folds = study.folds
+    if folds.empty:
+        return
+    rows = folds["dataset"].map(study.datasets.set_index("dataset")["rows"]).astype(float)
+    if study.fold_count is None:
+        training, testing = rows, folds[["tp", "fn", "fp", "tn"]].sum(axis="columns")
+    else:
+        testing = rows // study.fold_count + (folds["fold"] <= rows % study.fold_count)
+        training = rows - testing
+    ratios = {
+        ratio: f" at {wording.ratio(ratio)}" for ratio in folds["cost_ratio"].dropna().unique()
+    }
+    keys = {
+        "Key_Dataset": folds["dataset"] + [ratios.get(ratio, "") for ratio in folds["cost_ratio"]],
+        "Key_Run": folds["run"].astype(str),
+        "Key_Fold": folds["fold"].astype(str),
+        "Key_Scheme": folds["technique"],
+        "Key_Scheme_options": folds["learner"],
+        "Key_Scheme_version_ID": pd.Series(study.provenance["wekacs"], index=folds.index),
+    }
+    frame = pd.DataFrame(
+        {name: pd.Categorical(key, categories=key.unique()) for name, key in keys.items()}
+        | {
+            "Number_of_training_instances": training,
+            "Number_of_testing_instances": testing,
+            "Percent_correct": 100 * folds["acr"],
+        }
+        | {name: folds[measure].astype(float) for measure, name in _MEASURES.items()}
+    )
+    write(Dataset(frame, relation="wekacs"), study.folder / "experiment.arff")

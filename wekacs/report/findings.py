@@ -1,0 +1,155 @@
+"""What a study found, worked out once for the terminal and the page."""
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from wekacs.analysis import paired_folds, pooled_ttest, rank_techniques
+from wekacs.analysis.ranking import POLICIES, trivial_cost, with_policies
+from wekacs.report.holdout import estimate_over_rows
+from wekacs.report.wording import count, listed, number, p_clause, percent, ratio
+
+if TYPE_CHECKING:
+    from wekacs.study import Study
+
+ALPHA = 0.05
+NO_RESULTS = "This study has no results yet."
+
+
+class Findings:
+    """`folds` has only the folds that all the ranked techniques share. `finished` has them all."""
+
+    def __init__(self, study: "Study") -> None:
+        self.study = study
+        self.finished: pd.DataFrame = study.folds
+        self.folds = paired_folds(self.finished[self.finished["pec"].notna()])
+        self.datasets: list[str] = list(self.folds["dataset"].unique())
+        self.learners: list[str] = list(self.folds["learner"].unique())
+        self.ratios: list[float] = sorted(self.folds["cost_ratio"].dropna().unique())
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        ranking = rank_techniques(self.folds, alpha=ALPHA, fold_count=self.study.fold_count)
+        means = self.folds.groupby("technique")[["tpr", "fpr", "fm", "auc"]].mean()
+        for policy, rate in zip(POLICIES, (1.0, 0.0), strict=True):
+            means.loc[policy, ["tpr", "fpr"]] = rate
+        return ranking.join(means, on="technique")
+
+    @cached_property
+    def techniques(self) -> list[str]:
+        """Cheapest first."""
+        return [name for name in self.ranking["technique"] if name not in POLICIES]
+
+    @cached_property
+    def costs(self) -> pd.DataFrame:
+        """Every fold's cost, with the trivial policies among the techniques."""
+        return with_policies(self.folds)
+
+    @cached_property
+    def shared_ratios(self) -> list[float]:
+        """The ratios that every data set has: only there are means over sets comparable."""
+        sets = self.folds.groupby("cost_ratio")["dataset"].nunique()
+        return list(sets.index[sets == len(self.datasets)])
+
+    def cost_by(self, column: str) -> pd.DataFrame:
+        """Mean cost, with the ranking's rows and one column a level of `column`."""
+        means = self.costs.pivot_table("pec", "technique", column, sort=False)
+        return means.reindex(pd.Index(self.ranking["technique"])).rename_axis(columns=None)
+
+    @cached_property
+    def winners(self) -> pd.DataFrame:
+        """Each data set's cheapest technique, and what it saves."""
+        lines = []
+        for dataset, own in self.folds.groupby("dataset", sort=False):
+            means = own.groupby("technique", sort=False)["pec"].mean()
+            trivial = trivial_cost(own)
+            savings = 1 - means.min() / (trivial or math.nan)
+            lines.append((dataset, means.idxmin(), means.min(), trivial, savings))
+        return pd.DataFrame(lines, columns=["dataset", "technique", "pec", "trivial", "savings"])
+
+    def answer(self) -> str:
+        """Which technique, at what cost, what it saves, and whether its lead is significant."""
+        best = self.techniques[0]
+        own = self.ranking.set_index("technique")["pec"]
+        name = "none (the learner alone)" if best == "none" else best
+        start = "So far, the" if self.study.partial else "The"
+        kind = "cheapest" if len(self.techniques) > 1 else "only"
+        return (
+            f"{start} {kind} technique is {name}, at {number(own[best])} per "
+            f"example, {self._against_trivial(own[best])}; {self._lead()}."
+        )
+
+    def _against_trivial(self, cost: float) -> str:
+        trivial = trivial_cost(self.folds)
+        policy = f"the better trivial policy at each data set and ratio ({number(trivial)})"
+        for name, column in POLICIES.items():
+            if math.isclose(self.folds[column].mean(), trivial):
+                policy = f"{name.replace('inspect', 'inspecting')} ({number(trivial)})"
+        if math.isclose(cost, trivial):
+            return f"which saves nothing over {policy}"
+        gap = percent(abs(1 - cost / trivial)) if trivial > 0 else number(abs(cost - trivial))
+        if cost < trivial:
+            return f"which saves {gap} over {policy}"
+        return f"but that is {gap} more than {policy}"
+
+    def _lead(self) -> str:
+        if len(self.techniques) == 1:
+            return "there is no lead to test for significance"
+        best, second = self.techniques[:2]
+        if math.isclose(*self.ranking.set_index("technique")["pec"][[best, second]]):
+            return f"it is level with {second}, so there is no significant lead"
+        if self.study.fold_count is None:
+            p = estimate_over_rows(self.study, self.folds, {best: 1, second: -1}).p
+            obstacle = "on a test file with these costs"
+        else:
+            p = pooled_ttest(self.folds, best, second, fold_count=self.study.fold_count)["p"].item()
+            obstacle = "on so few folds"
+        if math.isnan(p):
+            return f"whether its lead over {second} is significant cannot be tested {obstacle}"
+        verdict = "significant" if p <= ALPHA else "not significant"
+        return f"its lead over {second} is {verdict} ({p_clause(p)})"
+
+    def scope(self) -> str:
+        """What the means are taken over."""
+        sets = (
+            listed(self.datasets) if len(self.datasets) < 4 else f"{len(self.datasets)} data sets"
+        )
+        if not self.ratios:
+            costs = f"the cost matrix {self.study.cost_matrix}"
+        elif len(self.ratios) < 8:
+            costs = f"cost ratio{'s' * (len(self.ratios) > 1)} {listed(map(ratio, self.ratios))}"
+        else:
+            low, high = ratio(self.ratios[0]), ratio(self.ratios[-1])
+            costs = f"{len(self.ratios)} cost ratios from {low} to {high}"
+        runs = count(self.folds["run"].nunique(), "run")
+        if self.study.fold_count is None:
+            splits = f"{runs} scored on {listed(self.study.datasets['test'].dropna().unique())}"
+        else:
+            splits = f"{runs} of {self.study.fold_count} folds"
+        return f"{sets}; {listed(self.learners)}; {costs}; {splits}"
+
+    def best_pairing(self) -> str | None:
+        if len(self.learners) == 1:
+            return None
+        means = self.folds.groupby(["technique", "learner"], as_index=False)["pec"].mean()
+        technique, learner, cost = means.nsmallest(1, "pec").iloc[0]
+        return f"The cheapest pairing is {technique} with {learner}, at {number(cost)}."
+
+    def cautions(self) -> list[str]:
+        """What is missing from the figures."""
+        notes = []
+        if self.study.partial:
+            done, planned = len(self.finished), self.study.planned
+            notes.append(f"This study is partial: {done:,} of {planned:,} evaluations are done.")
+        if len(self.study.failures):
+            notes.append(f"{count(len(self.study.failures), 'evaluation')} failed.")
+        if unused := len(self.finished) - len(self.folds):
+            notes.append(
+                "Techniques are compared on the folds that they all have, which leaves out "
+                f"{count(unused, 'result')}."
+            )
+        if unranked := set(self.finished["technique"]) - set(self.folds["technique"]):
+            notes.append(f"Too few results to rank: {listed(sorted(unranked))}.")
+        return notes

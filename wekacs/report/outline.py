@@ -1,0 +1,113 @@
+"""A study's report from top to bottom, and its sections that need no statistics."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from wekacs.analysis.frames import KEYS, SPLIT
+from wekacs.report import costs, curves, effort, significance
+from wekacs.report.findings import NO_RESULTS, Findings
+from wekacs.report.pieces import Block, Code, Document, Notice, Paragraph, Section, Table
+from wekacs.report.wording import count, listed
+
+if TYPE_CHECKING:
+    from wekacs.study import Study
+
+_MEASURES = ["pec", "tpr", "fpr", "precision", "fm", "gm", "acr", "mcc", "auc"]
+_PROVENANCE = {
+    "wekacs": "wekacs",
+    "weka": "Weka",
+    "java": "Java",
+    "seed": "seed",
+    "engines": "engines:",
+    "format": "store format",
+}
+
+
+def study_document(study: "Study") -> Document:
+    found = Findings(study)
+    opening: list[Block] = [Notice(" ".join(found.cautions()))] if found.cautions() else []
+    closing = [failures_section(study), rerun_section(study)]
+    if found.folds.empty:
+        return Document("Cost-sensitive study", NO_RESULTS, opening, closing)
+
+    sets = listed(found.datasets) if len(found.datasets) < 4 else f"{len(found.datasets)} data sets"
+    scope = f"Means over {count(len(found.folds), 'evaluation')}: {found.scope()}."
+    opening.append(Paragraph(" ".join(filter(None, [scope, found.best_pairing()]))))
+    sections = [
+        costs.ratio_section(found),
+        costs.ranking_section(found),
+        significance.section(found),
+        curves.tendency_section(found),
+        curves.cost_curve_section(found),
+        effort.section(found),
+        _results_section(found),
+    ]
+    title = f"Cost-sensitive techniques on {sets}"
+    return Document(title, found.answer(), opening, [*sections, *closing])
+
+
+def _results_section(found: Findings) -> Section:
+    means = found.folds.groupby("technique")[_MEASURES].mean().reindex(found.techniques)
+    keys = [key for key in KEYS if key not in SPLIT and found.finished[key].notna().any()]
+    settings = found.finished.groupby(keys, sort=False, dropna=False)
+    results = settings[_MEASURES].mean()
+    results.insert(0, "folds", settings.size())
+    return Section(
+        "Tables",
+        [
+            Table(
+                "measures",
+                "Each measure's mean over the folds in which it is defined. "
+                "GM is the geometric mean of TPR and TNR.",
+                means.reset_index(),
+            ),
+            Table(
+                "results",
+                "Means for every data set, learner, technique and ratio, over all finished folds.",
+                results.reset_index(),
+                folded=True,
+            ),
+            Paragraph(
+                "Beside this page, folds.csv has every fold, and experiment.arff has the same "
+                "results for the Analyse tab of Weka's Experimenter."
+            ),
+        ],
+    )
+
+
+def failures_section(study: "Study") -> Section:
+    causes = ["dataset", "learner", "technique", "message"]
+    failures = study.failures.groupby(causes, sort=False, dropna=False).size()
+    table = Table("failures", "Evaluations that failed.", failures.reset_index(name="failed"))
+    return Section("Failures", [table] if len(failures) else [])
+
+
+def rerun_section(study: "Study") -> Section:
+    """The commands, versions and data that made the study."""
+    made_with = [
+        f"{_PROVENANCE.get(name, name)} {value}"
+        for name, value in study.provenance.items()
+        if value
+    ]
+    blocks: list[Block] = [
+        Paragraph(
+            "This makes the same results again. In this folder, it computes only what is missing."
+        ),
+        Code("\n".join(study.commands)),
+        Paragraph(f"Made with {'; '.join(made_with)}."),
+    ]
+    if study.fits_checked:
+        blocks.append(
+            Paragraph(
+                f"Stock Weka refitted {study.fits_checked:,} of the fast engine's fits, "
+                "and the results were identical."
+            )
+        )
+    sets: pd.DataFrame = study.datasets.dropna(axis="columns", how="all")
+    if len(sets):
+        headings = {"positive": "Positive class", "test": "Test file"}
+        formats = {"fingerprint": lambda digest: str(digest)[:12]}
+        caption = "The data. A fingerprint changes when its data does."
+        blocks.append(Table("datasets", caption, sets, headings, formats))
+    return Section("How to rerun it", blocks)

@@ -1,0 +1,49 @@
+"""Numbers and lists as the report writes them. All of it is ASCII, to suit any terminal."""
+
+from collections.abc import Iterable
+
+_MOST_LISTED = 8
+
+
+def number(value: float) -> str:
+    size = abs(value)
+    if size >= 1e9 or 0 < size < 0.0005:
+        return f"{value:.1e}"
+    return f"{value:,.{1 if size >= 100 else 4 if 0 < size < 0.01 else 3}f}"
+
+
+def percent(share: float) -> str:
+    return f"{share:,.1%}"
+
+
+def ratio(value: float) -> str:
+    return f"{value:.12g}"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_clause(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def listed(items: Iterable[object]) -> str:
+    """`a, b and c`, cut short when there are many."""
+    words = [str(item) for item in items]
+    if len(words) > _MOST_LISTED:
+        words[_MOST_LISTED - 1 :] = [f"{len(words) - _MOST_LISTED + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def printable(text: object, width: int | None = None) -> str:
+    """A name on one line, without control characters, its middle cut out to fit `width`."""
+    line = "".join(letter if letter.isprintable() else " " for letter in str(text))
+    if width is None or len(line) <= width:
+        return line
+    tail = (width - 3) // 2
+    return f"{line[: width - 3 - tail]}...{line[-tail:]}"
