@@ -67,7 +67,7 @@ def corrected_ttest(
         differences = (wide[first] - wide[second]).groupby(level=setting, dropna=False)
         summary = differences.agg(n="count", difference="mean", variance="var")
         pairs.append(summary[summary["n"] > 0].reset_index().assign(first=first, second=second))
-    tests = pd.concat(pairs, ignore_index=True)
+    tests: pd.DataFrame = pd.concat(pairs, ignore_index=True)
     error = np.sqrt(tests["variance"] * (1 / tests["n"] + overlap))
     tests["t"] = (tests["difference"] / error).mask((error == 0) & (tests["difference"] == 0), 0)
     tests["p"] = 2 * stats.t.sf(tests["t"].abs(), tests["n"] - 1)

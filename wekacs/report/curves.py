@@ -110,9 +110,9 @@ def _cost_curves(found: Findings, pairs: list[tuple[str, str]]) -> plots.Drawing
 def _draw_cost_curves(found: Findings, folds: pd.DataFrame, left: Axes, right: Axes) -> None:
     lines = analysis.cost_lines(folds)
     for line in lines.to_dict("records"):
-        look = style(line["technique"]) | {"linewidth": 1.1}
-        left.plot([0, 1], [line["fpr"], line["fnr"]], **look | {"marker": ""})
-        left.plot(line["probability_cost"], line["cost"], **look)
+        look = style(line["technique"], linewidth=1.1, marker="")
+        left.plot([0, 1], [line["fpr"], line["fnr"]], **look)
+        left.plot(line["probability_cost"], line["cost"], **style(line["technique"]))
         scores = found.study.scores(
             line["dataset"],
             line["learner"],
@@ -124,7 +124,7 @@ def _draw_cost_curves(found: Findings, folds: pd.DataFrame, left: Axes, right: A
             curve = analysis.cost_curve(scores[scores["fold"].isin(folds["fold"])])
         except DataError:
             continue  # the rows scored so far are all of one class
-        right.plot(curve["probability_cost"], curve["cost"], **look | {"marker": ""})
+        right.plot(curve["probability_cost"], curve["cost"], **look)
     here = lines["probability_cost"].iloc[0]
     for panel, top in ((left, 1), (right, 0.5)):
         panel.plot([0, 1], [1, 0], **style("inspect everything"))

@@ -32,8 +32,8 @@ def section(found: Findings) -> Section:
     if best.notna().any():
         text = (
             f"With 20% of the effort ({listed(columns.unique())}), the technique that finds "
-            f"the most positives is {best.index[0]}, with {percent(best.iloc[0])}. Inspecting the smallest rows "
-            f"first needs no model and finds {percent(means['recall'][BASELINE])}."
+            f"the most positives is {best.index[0]}, with {percent(best.iloc[0])}. Inspecting the "
+            f"smallest rows first needs no model, and finds {percent(means['recall'][BASELINE])}."
         )
         blocks.append(Paragraph(text))
     headings = {"recall": "Recall at 20% of effort"}
@@ -59,7 +59,9 @@ def _measures(found: Findings, folds: pd.DataFrame) -> pd.DataFrame:
         scores = found.study.scores(*key, run=only)
         step = max(scores["fold"].max(), own["fold"].max())
         shared = (scores["run"] * step + scores["fold"]).isin(own["run"] * step + own["fold"])
-        parts.append(effort_measures(scores[shared]).assign(dataset=key[0], technique=key[2]))
+        parts.append(
+            effort_measures(scores[shared]).assign(dataset=str(key[0]), technique=str(key[2]))
+        )
     measured = pd.concat(parts)
     baseline = {name: measured[f"{name}_smallest_first"] for name in _MEASURES}
     return pd.concat([measured, measured.assign(technique=BASELINE, **baseline)])

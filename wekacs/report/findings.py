@@ -133,7 +133,7 @@ class Findings:
     def best_pairing(self) -> str | None:
         if len(self.learners) == 1:
             return None
-        means = self.folds.groupby(["technique", "learner"], as_index=False)["pec"].mean()
+        means = self.folds.groupby(["technique", "learner"])["pec"].mean().reset_index()
         technique, learner, cost = means.nsmallest(1, "pec").iloc[0]
         return f"The cheapest pairing is {technique} with {learner}, at {number(cost)}."
 

@@ -26,13 +26,13 @@ def estimate_over_rows(study: "Study", folds: pd.DataFrame, signs: dict[str, int
             scores = study.scores(dataset, learner, technique, ratio)
             scores = scores[scores["run"].isin(runs["run"])]
             wrong = scores["positive"] != scores["flagged"]
-            cost = wrong * np.where(scores["positive"], ratio, 1)
+            cost = wrong * np.where(scores["positive"], runs["cost_ratio"].iloc[0], 1)
             pec = float(np.average(cost, weights=scores["weight"]))
             # Scores tell only positive from negative, which is not all that a cost matrix or a
             # third class charges for.
             if not math.isclose(pec, runs["pec"].mean(), rel_tol=1e-4):
                 return UNKNOWN
-            share = signs[technique] * len(runs) * len(signs) / len(own)
+            share = signs[str(technique)] * len(runs) * len(signs) / len(own)
             pull = (cost - pec) * scores["weight"] / scores["weight"].mean()
             total = total.add(share * pull.groupby(scores["row"]).mean(), fill_value=0)
             mean += share * runs["pec"].mean()

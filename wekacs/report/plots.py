@@ -105,12 +105,14 @@ def intervals(frame: pd.DataFrame, value: str, label: str, note: str | None = No
     drawing = canvas(0.6 + 0.22 * len(frame))
     panel = drawing.add_subplot(xlabel=label)
     for place, row in enumerate(frame.to_dict("records")):
-        look = style(row["technique"])
+        look = style(row["technique"], linestyle="", markersize=5.5)
         panel.plot([row["low"], row["high"]], [place, place], color=look["color"])
         if not look["marker"]:
-            panel.axvline(row[value], **look | {"color": GREY, "linewidth": 0.8}, zorder=1)
+            panel.axvline(
+                row[value], **style(row["technique"], color=GREY, linewidth=0.8, zorder=1)
+            )
             look |= {"marker": "|", "markeredgewidth": 1.4}
-        panel.plot(row[value], place, **look | {"linestyle": "", "markersize": 5.5})
+        panel.plot(row[value], place, **look)
         text = wording.number(row[value]) if note is None else wording.printable(row[note])
         panel.text(1.02, place, text, transform=panel.get_yaxis_transform(), va="center", color=INK)
     name_rows(panel, frame["technique"])

@@ -11,6 +11,7 @@ from wekacs.report import wording
 from wekacs.report.pieces import Table
 
 UNDEFINED = "-"
+WIDE = 9  # a table with more columns is set in smaller type
 
 _HEADINGS = {
     "dataset": "Data set",
@@ -108,16 +109,19 @@ def latex(name: str, caption: str, columns: list[Column]) -> str:
     layout = "".join("r" if column.numeric else "l" for column in columns)
     title = rf"\caption{{{escape(wording.printable(caption))}}}\label{{tab:{name}}}"
     top = [r"\toprule", head, r"\midrule"]
+    small = [r"\scriptsize\setlength{\tabcolsep}{3pt}"] if len(columns) > WIDE else []
     if len(body) > _ROWS_ON_A_PAGE:
         lines = [
             "% Needs the booktabs and longtable packages.",
+            r"\begingroup",
+            *small,
             rf"\begin{{longtable}}{{{layout}}}",
         ]
         lines += [title + r" \\", *top, r"\endfirsthead", *top, r"\endhead"]
-        lines += [*body, r"\bottomrule", r"\end{longtable}"]
+        lines += [*body, r"\bottomrule", r"\end{longtable}", r"\endgroup"]
     else:
         lines = ["% Needs the booktabs package.", r"\begin{table}", r"\centering", title]
-        lines += [rf"\begin{{tabular}}{{{layout}}}", *top, *body, r"\bottomrule"]
+        lines += [*small, rf"\begin{{tabular}}{{{layout}}}", *top, *body, r"\bottomrule"]
         lines += [r"\end{tabular}", r"\end{table}"]
     return "\n".join([*lines, ""])
 

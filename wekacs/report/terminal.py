@@ -60,7 +60,7 @@ def _ranking(found: Findings) -> Table:
 
 
 def _by_learner(found: Findings) -> Table:
-    means = found.folds.groupby(["learner", "technique"], sort=False, as_index=False)["pec"].mean()
+    means = found.folds.groupby(["learner", "technique"], sort=False)["pec"].mean().reset_index()
     cheapest = means.sort_values("pec", kind="stable").drop_duplicates("learner")
     formats = {"learner": lambda name: wording.printable(name, 2 * _LONGEST_NAME - 4)}
     return Table("learners", "By learner", cheapest, {"technique": "Cheapest"}, formats)

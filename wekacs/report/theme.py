@@ -78,8 +78,12 @@ def themed() -> Iterator[None]:
         yield
 
 
-def style(technique: str) -> dict[str, Any]:
+def style(technique: str, **changes: Any) -> dict[str, Any]:
     """Arguments for `Axes.plot`. A balanced variant has its technique's colour, but is hollow."""
+    return _look(technique) | changes
+
+
+def _look(technique: str) -> dict[str, Any]:
     if technique in _POLICY_DASHES:
         return {"color": INK, "linestyle": _POLICY_DASHES[technique], "linewidth": 1, "marker": ""}
     name = _SPELLINGS.get(technique, technique)
