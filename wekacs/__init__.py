@@ -12,6 +12,8 @@ __version__ = "0.1.0"
 _HOMES = {
     "wekacs.errors": ["WekacsError", "UsageError", "DataError", "JavaError", "WekacsWarning"],
     "wekacs.data": ["Dataset", "read", "write"],
+    "wekacs.costs": ["CostMatrix"],
+    "wekacs.bridge.jvm": ["configure"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 

@@ -33,8 +33,8 @@ class WekacsWarning(UserWarning):
 def unknown_name(kind: str, name: object, choices: Iterable[object]) -> UsageError:
     """The error for a name that is not among `choices`, with the nearest one suggested."""
     known = [str(choice) for choice in choices]
-    by_folded = {choice.casefold(): choice for choice in known}
-    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0.5)
+    by_folded = {choice.casefold(): choice for choice in reversed(known)}
+    nearest = difflib.get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0.6)
     message = f"Unknown {kind} {str(name)!r}."
     if nearest:
         message += f" Did you mean {by_folded[nearest[0]]!r}?"

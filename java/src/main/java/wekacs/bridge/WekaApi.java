@@ -1,0 +1,73 @@
+package wekacs.bridge;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import weka.classifiers.Classifier;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.SparseInstance;
+
+/**
+ * The calls that Weka 3.6 and 3.8 link differently: Instance and Classifier are classes in one and
+ * interfaces in the other. Constant method handles bind to either and cost nothing once compiled.
+ */
+final class WekaApi {
+  private static final MethodHandle NEW_DENSE;
+  private static final MethodHandle NEW_SPARSE;
+  private static final MethodHandle ADD;
+  private static final MethodHandle SET_DATASET;
+  private static final MethodHandle WEIGHT;
+  private static final MethodHandle DISTRIBUTION;
+
+  static {
+    MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+    try {
+      Class<?> dense =
+          Instance.class.isInterface() ? Class.forName("weka.core.DenseInstance") : Instance.class;
+      NEW_DENSE = rowConstructor(lookup, dense);
+      NEW_SPARSE = rowConstructor(lookup, SparseInstance.class);
+      ADD =
+          lookup
+              .unreflect(Instances.class.getMethod("add", Instance.class))
+              .asType(methodType(void.class, Instances.class, Instance.class));
+      SET_DATASET = lookup.unreflect(Instance.class.getMethod("setDataset", Instances.class));
+      WEIGHT = lookup.unreflect(Instance.class.getMethod("weight"));
+      DISTRIBUTION =
+          lookup.unreflect(Classifier.class.getMethod("distributionForInstance", Instance.class));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("This Weka is not supported", e);
+    }
+  }
+
+  private WekaApi() {}
+
+  private static MethodHandle rowConstructor(MethodHandles.Lookup lookup, Class<?> type)
+      throws ReflectiveOperationException {
+    return lookup
+        .findConstructor(type, methodType(void.class, double.class, double[].class))
+        .asType(methodType(Instance.class, double.class, double[].class));
+  }
+
+  static Instance row(double weight, double[] values, boolean sparse) throws Throwable {
+    if (sparse) {
+      return (Instance) NEW_SPARSE.invokeExact(weight, values);
+    }
+    return (Instance) NEW_DENSE.invokeExact(weight, values);
+  }
+
+  static void add(Instances data, Instance row) throws Throwable {
+    ADD.invokeExact(data, row);
+  }
+
+  static double weight(Instance row) throws Throwable {
+    return (double) WEIGHT.invokeExact(row);
+  }
+
+  static double[] distribution(Classifier classifier, Instances header, Instance row)
+      throws Throwable {
+    SET_DATASET.invokeExact(row, header);
+    return (double[]) DISTRIBUTION.invokeExact(classifier, row);
+  }
+}

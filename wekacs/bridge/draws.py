@@ -1,0 +1,79 @@
+"""Folds, bags and resamples, drawn by the running Weka and handed back as row positions."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+
+from wekacs.bridge.backend import backend
+from wekacs.bridge.jvm import java_class, java_doubles, java_errors, java_ints
+from wekacs.bridge.table import Sample
+from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Floats
+from wekacs.errors import UsageError
+
+_DRAWS = "wekacs.bridge.Draws"
+
+
+class Random:
+    """A java.util.Random, and the draws that Weka makes from one."""
+
+    def __init__(self, seed: int) -> None:
+        self._java: Any = java_class("java.util.Random")(seed)
+
+    @classmethod
+    def from_data(cls, sample: Sample, seed: int) -> Self:
+        """The generator that Weka derives from a seed and the text of one row."""
+        random = cls(seed)
+        with java_errors("seed a generator"):
+            random._java = sample.instances().getRandomNumberGenerator(seed)
+        return random
+
+    def next_int(self) -> int:
+        return int(self._java.nextInt())
+
+    def shuffled(self, count: int) -> Ints:
+        with java_errors("shuffle rows"):
+            return np.array(java_class(_DRAWS).shuffled(count, self._java))
+
+    def resample(self, sample: Sample) -> Sample:
+        """As many rows again, drawn by weight with replacement."""
+        return sample.drawn(self._resample(sample.weights))
+
+    def _resample(self, weights: Floats) -> Ints:
+        with java_errors("resample rows"):
+            return np.array(java_class(_DRAWS).resample(java_doubles(weights), self._java))
+
+
+def checked_seed(seed: object) -> int:
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed != _int32(seed):
+        raise UsageError(f"A seed must be a whole number that fits 32 bits, not {seed!r}.")
+    return int(seed)
+
+
+def folds(labels: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Training and test positions, in Weka's order, of `-x count -s seed`. -1 is a missing class."""
+    if count < 2:
+        raise UsageError(f"Cross-validation needs at least 2 folds, not {count}.")
+    if count > len(labels):
+        raise UsageError(f"There are more folds ({count}) than rows ({len(labels)}).")
+    with java_errors("draw folds"):
+        parts = [
+            np.array(part) for part in java_class(_DRAWS).folds(java_ints(labels), count, seed)
+        ]
+    return list(zip(parts[::2], parts[1::2], strict=True))
+
+
+def bags(
+    sample: Sample, count: int, seed: int, seeded: bool
+) -> Iterator[tuple[Sample, int | None]]:
+    """The bags of Weka's Bagging, each with its learner's seed if the learner takes one."""
+    shared = Random(seed)
+    for index in range(count):
+        random = shared if backend().bags_share_generator else Random(_int32(seed + index))
+        bag = random.resample(sample)
+        yield bag, shared.next_int() if seeded else None
+
+
+def _int32(number: int | np.integer[Any]) -> int:
+    return (int(number) + 2**31) % 2**32 - 2**31

@@ -1,0 +1,156 @@
+"""The columns that a model knows, and how a frame's values become Weka's numbers for them."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from wekacs.bridge.backend import backend
+from wekacs.bridge.jvm import java_class
+from wekacs.data import Dataset, as_column, as_floats, as_nominal, kind_of, label_text
+from wekacs.data.kinds import Floats, Kind
+from wekacs.errors import DataError, WekacsWarning
+
+_DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    date_format: str | None = None
+    weight: float = 1.0
+
+    def encode(self, given: pd.Series) -> Floats:
+        """Weka's numbers for `given`. Labels match by text; an unknown one becomes missing."""
+        if self.kind == "nominal":
+            return self._encode_labels(given)
+        column = as_column(given)
+        if self.kind == "string":
+            return as_floats(column.astype("str"))
+        if kind_of(column) != self.kind and column.notna().any():
+            column = self._converted(column)
+        return as_floats(column)
+
+    def attribute(self, strings: Sequence[str] = ()) -> Any:
+        """A new weka.core.Attribute. `strings` are the values of a string column."""
+        new = java_class("weka.core.Attribute")
+        if self.kind == "numeric":
+            attribute = new(self.name)
+        elif self.kind == "nominal":
+            attribute = new(self.name, backend().list_of(self.labels))
+        elif self.kind == "date":
+            attribute = new(self.name, self.date_format or _DEFAULT_DATE_FORMAT)
+        else:
+            attribute = new(self.name, type(backend().list_of([])) @ None)
+            for text in strings:
+                attribute.addStringValue(text)
+        if self.weight != 1:
+            attribute.setWeight(self.weight)
+        return attribute
+
+    def _encode_labels(self, given: pd.Series) -> Floats:
+        column = as_nominal(given)
+        texts = column.cat.categories
+        known = pd.Index(self.labels, dtype="str").get_indexer(texts)
+        codes = column.cat.codes.to_numpy()
+        unseen = [texts[code] for code in np.flatnonzero(known < 0) if (codes == code).any()]
+        if unseen:
+            warnings.warn(
+                f"Column {self.name!r} has labels that were not in the training data and count "
+                f"as missing: {_listed(unseen)}.",
+                WekacsWarning,
+                stacklevel=2,
+            )
+        numbers: Floats = np.append(np.where(known < 0, np.nan, known), np.nan)[codes]
+        return numbers
+
+    def _converted(self, column: pd.Series) -> pd.Series:
+        texts = column.astype("str")
+        if self.kind == "numeric":
+            converted = pd.to_numeric(texts, errors="coerce").astype(np.float64)
+        else:
+            converted = as_column(pd.to_datetime(texts, errors="coerce", format="ISO8601"))
+        bad = texts[converted.isna() & column.notna()]
+        if len(bad):
+            raise DataError(
+                f"Column {self.name!r} was {self.kind} in the training data, "
+                f"but here it holds {bad.iloc[0]!r}."
+            )
+        # pandas' parser of numbers may be one bit off, and Python's is not.
+        return texts.astype(np.float64) if self.kind == "numeric" else converted
+
+
+@dataclass(frozen=True)
+class Header:
+    """Every column in Weka's order, the class among them unless `class_index` is None."""
+
+    columns: tuple[Column, ...]
+    class_index: int | None
+    relation: str = "data"
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        columns = describe(data.X, data.date_formats, data.column_weights)
+        (target,) = describe(data.y.to_frame(data.target), {}, data.column_weights)
+        columns.insert(data.class_position, target)
+        return cls(tuple(columns), data.class_position, data.relation)
+
+    @property
+    def features(self) -> tuple[Column, ...]:
+        return tuple(column for at, column in enumerate(self.columns) if at != self.class_index)
+
+    @property
+    def target(self) -> Column:
+        assert self.class_index is not None
+        return self.columns[self.class_index]
+
+    def encode(self, frame: pd.DataFrame) -> Floats:
+        """One row of numbers a column, found in `frame` by name. The class is left missing."""
+        frame = frame.rename(columns=label_text)
+        absent = [column.name for column in self.features if column.name not in frame.columns]
+        if absent:
+            raise DataError(f"The data lacks columns that were trained on: {_listed(absent)}.")
+        values = np.full((len(self.columns), len(frame)), np.nan)
+        for at, column in enumerate(self.columns):
+            if at != self.class_index:
+                given = frame[column.name]
+                if given.ndim > 1:
+                    raise DataError(f"Two columns are called {column.name!r}. Rename one.")
+                values[at] = column.encode(given)
+        return values
+
+    def instances(self, strings: Mapping[str, Sequence[str]] | None = None) -> Any:
+        """An empty weka.core.Instances with these columns."""
+        strings = strings or {}
+        attributes = [column.attribute(strings.get(column.name, ())) for column in self.columns]
+        empty = java_class("weka.core.Instances")(self.relation, backend().list_of(attributes), 0)
+        empty.setClassIndex(-1 if self.class_index is None else self.class_index)
+        return empty
+
+
+def describe(
+    frame: pd.DataFrame, date_formats: Mapping[str, str], weights: Mapping[str, float]
+) -> list[Column]:
+    """The columns of a frame that `as_frame` made."""
+    return [
+        Column(
+            name=str(name),
+            kind=kind_of(column),
+            labels=tuple(column.cat.categories) if kind_of(column) == "nominal" else (),
+            date_format=date_formats.get(str(name)),
+            weight=float(weights.get(str(name), 1)),
+        )
+        for name, column in frame.items()
+    ]
+
+
+def _listed(names: Iterable[str]) -> str:
+    quoted = [repr(name) for name in names]
+    more = f" and {len(quoted) - _MOST_NAMED} more" if len(quoted) > _MOST_NAMED else ""
+    return ", ".join(quoted[:_MOST_NAMED]) + more

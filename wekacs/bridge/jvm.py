@@ -1,0 +1,218 @@
+"""The one JVM of this process: started on first use, silently, and never stopped."""
+
+import contextlib
+import dataclasses
+import functools
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import jpype
+import numpy as np
+import numpy.typing as npt
+
+from wekacs.bridge.settings import OWN_JAR, VARIABLES, Settings
+from wekacs.errors import JavaError, UsageError
+
+_IN_PROCESS_OPTIONS = [
+    "-Djava.awt.headless=true",
+    "-Dweka.packageManager.offline=true",
+    # Dates cross without a zone and must come out as they went in.
+    "-Duser.timezone=UTC",
+    # Training is batch work, where this collector has the best throughput.
+    "-XX:+UseParallelGC",
+]
+
+_start_lock = threading.Lock()
+_started_with: Settings | None = None
+_forked = False
+
+
+class OutOfHeapError(JavaError):
+    """Java ran out of memory, so other work in this process would fail too."""
+
+
+def configure(
+    *,
+    java_home: str | os.PathLike[str] | None = None,
+    max_heap: str | None = None,
+    weka_jar: str | os.PathLike[str] | None = None,
+    packages: bool | str | os.PathLike[str] | None = None,
+) -> None:
+    """Choose Java and Weka, before their first use. None leaves a setting as it is.
+
+    Parameters
+    ----------
+    java_home : the folder of a Java 11 or later to use instead of the bundled one.
+    max_heap : the most memory that Java may take, such as "4g".
+    weka_jar : a weka.jar of version 3.6, 3.8 or 3.9 to use instead of the bundled 3.9.7.
+    packages : True loads the packages installed in your Weka home; a folder names another home.
+    """
+    given = {"java_home": java_home, "max_heap": max_heap, "weka_jar": weka_jar}
+    changes = {name: str(value) for name, value in given.items() if value is not None}
+    if packages is not None:
+        changes["packages"] = str(packages) if packages else ""
+    wanted = dataclasses.replace(_started_with or Settings.from_environment(), **changes)
+    wanted.check()
+    if _started_with not in (None, wanted):
+        raise UsageError(
+            "Java is already running and cannot restart. "
+            "Call wekacs.configure() before anything that uses Weka."
+        )
+    os.environ.update({VARIABLES[name]: value for name, value in changes.items()})
+
+
+def start() -> Settings:
+    """Make sure that Java runs, and give the settings that it runs with."""
+    global _started_with
+    if _forked:
+        raise JavaError(
+            "This process was forked after Java had started, and Java cannot run in a forked "
+            "child. Use threads, joblib's default backend, or multiprocessing's 'spawn' method."
+        )
+    if _started_with is None:
+        with _start_lock:
+            if _started_with is None:
+                _started_with = _launch(Settings.from_environment())
+    if not jpype.isJVMStarted():
+        raise JavaError("Java was stopped and cannot restart. Start a new Python process.")
+    if not _thread.attached:
+        _attach_thread()
+    return _started_with
+
+
+def java_class(name: str) -> Any:
+    """The Java class of this name. Starts Java if need be."""
+    start()
+    return _class_named(name)
+
+
+def weka_version() -> str:
+    return str(java_class("weka.core.Version").VERSION)
+
+
+def java_version() -> str:
+    return str(java_class("java.lang.System").getProperty("java.version"))
+
+
+def java_ints(values: npt.ArrayLike) -> Any:
+    return jpype.JArray.of(np.ascontiguousarray(values, dtype=np.int32))
+
+
+def java_doubles(values: npt.ArrayLike) -> Any:
+    return jpype.JArray.of(np.ascontiguousarray(values, dtype=np.float64))
+
+
+@contextlib.contextmanager
+def java_errors(doing: str) -> Iterator[None]:
+    """Turn what Java throws into one JavaError. `doing` completes "Weka failed to ..."."""
+    start()
+    try:
+        yield
+    except jpype.JException as thrown:
+        raise _explained(thrown, doing) from None
+
+
+def java_message(thrown: Any) -> str:
+    """The first line of an exception's message. Weka often appends its whole usage text."""
+    lines = str(thrown.getMessage() or "").strip().splitlines()
+    return lines[0] if lines else str(thrown.getClass().getSimpleName())
+
+
+def _explained(thrown: Any, doing: str) -> BaseException:
+    cause = thrown
+    while cause is not None:
+        if isinstance(cause, _class_named("java.lang.OutOfMemoryError")):
+            return OutOfHeapError(
+                "Java ran out of memory. Give it more with WEKACS_MAX_HEAP (for example 8g) or "
+                "wekacs.configure(max_heap=...), or use fewer jobs."
+            )
+        if isinstance(cause, _class_named("java.lang.InterruptedException")):
+            return KeyboardInterrupt()
+        cause = cause.getCause()
+    return JavaError(f"Weka failed to {doing}: {java_message(thrown)}")
+
+
+@functools.cache
+def _class_named(name: str) -> Any:
+    return jpype.JClass(name)
+
+
+def _launch(settings: Settings) -> Settings:
+    if jpype.isJVMStarted():
+        _join_running_jvm(settings)
+        return settings
+    version = settings.weka_version()
+    options = [*settings.java_options(), *_IN_PROCESS_OPTIONS]
+    if not settings.loads_packages():
+        options.append("-Dweka.packageManager.loadPackages=false")
+    elif version.startswith("3.6."):
+        raise UsageError(f"Weka {version} has no packages. Unset WEKACS_PACKAGES.")
+    library = settings.jvm_library()
+    try:
+        jpype.startJVM(
+            *options,
+            jvmpath=str(library),
+            classpath=settings.class_path(),
+            ignoreUnrecognized=True,
+            convertStrings=True,
+            interrupt=False,
+        )
+    except (OSError, RuntimeError, jpype.JVMNotSupportedException) as error:
+        raise JavaError(f"Cannot start the Java in {library.parents[2]}: {error}") from None
+    _mark_wrapper_started(settings)
+    if settings.loads_packages():
+        jpype.JClass("weka.core.WekaPackageManager").loadPackages(False)
+    return settings
+
+
+def _join_running_jvm(settings: Settings) -> None:
+    jpype.addClassPath(OWN_JAR)
+    try:
+        running = str(jpype.JClass("weka.core.Version").VERSION)
+    except TypeError:
+        raise JavaError(
+            "Other code has started Java without Weka. Let wekacs or python-weka-wrapper3 start it."
+        ) from None
+    if settings.weka_jar and running != settings.weka_version():
+        raise JavaError(
+            f"Other code has started Java with Weka {running}, so {settings.weka_jar} cannot be "
+            "used in this process."
+        )
+
+
+def _mark_wrapper_started(settings: Settings) -> None:
+    # Importing the wrapper installs a root log handler, which is the application's to choose.
+    handlers = logging.root.handlers[:]
+    import weka.core.jvm
+
+    logging.root.handlers[:] = handlers
+    weka.core.jvm.logger.setLevel(logging.WARNING)
+    weka.core.jvm.started = True
+    weka.core.jvm.with_package_support = settings.loads_packages() or None
+
+
+class _ThreadState(threading.local):
+    attached = False
+
+
+_thread = _ThreadState()
+
+
+def _attach_thread() -> None:
+    # Weka finds classes and properties through the context loader, which a new thread lacks.
+    thread = _class_named("java.lang.Thread").currentThread()
+    if thread.getContextClassLoader() is None:
+        thread.setContextClassLoader(_class_named("java.lang.ClassLoader").getSystemClassLoader())
+    _thread.attached = True
+
+
+def _note_fork() -> None:
+    global _forked
+    _forked = jpype.isJVMStarted()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_fork)

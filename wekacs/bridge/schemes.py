@@ -1,0 +1,121 @@
+"""Weka objects from a class name and options, with a clear word on what is wrong with either."""
+
+import functools
+import re
+import zipfile
+from dataclasses import dataclass
+from typing import Any, Self
+
+import jpype
+
+from wekacs.bridge.backend import backend
+from wekacs.bridge.jvm import java_class, java_errors, java_message, start
+from wekacs.bridge.settings import OWN_JAR
+from wekacs.errors import UsageError, unknown_name
+
+
+@dataclass(frozen=True)
+class Family:
+    """A kind of Weka object: what users call it, its base type and where its classes live."""
+
+    noun: str
+    base: str
+    package: str
+
+
+CLASSIFIERS = Family("learner", "weka.classifiers.Classifier", "weka.classifiers.")
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A Weka class and its options, as on Weka's command line."""
+
+    class_name: str
+    options: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str, family: Family, aliases: tuple[str, ...] = ()) -> Self:
+        """From text such as "weka.classifiers.bayes.NaiveBayes -K"; the package may be left out."""
+        start()
+        try:
+            words = [str(word) for word in java_class("weka.core.Utils").splitOptions(text)]
+        except jpype.JException as thrown:
+            raise UsageError(f"Cannot read {text!r}: {java_message(thrown)}") from None
+        if not words:
+            raise UsageError(f"The {family.noun} is empty. Give a Weka class name.")
+        scheme = cls(_full_name(words[0], family, aliases), tuple(words[1:]))
+        scheme.create()
+        return scheme
+
+    @property
+    def short_name(self) -> str:
+        return self.class_name.rpartition(".")[2]
+
+    def create(self) -> Any:
+        """A new object, made directly: Weka's own forName cannot always see our jar."""
+        with java_errors(f"create {self.short_name}"):
+            made = backend().load_class(self.class_name).getConstructor().newInstance()
+        if self.options:
+            self._set_options(made)
+        return made
+
+    def __str__(self) -> str:
+        options = java_class("weka.core.Utils").joinOptions(list(self.options))
+        return f"{self.class_name} {options}".strip()
+
+    def _set_options(self, made: Any) -> None:
+        if not isinstance(made, java_class("weka.core.OptionHandler")):
+            raise UsageError(f"{self.short_name} takes no options, but got {self.options[0]!r}.")
+        # Weka blanks each option that it understands and, in places, ignores the rest.
+        left = jpype.JArray(jpype.JString)(self.options)
+        try:
+            made.setOptions(left)
+            java_class("weka.core.Utils").checkForRemainingOptions(left)
+        except jpype.JException as thrown:
+            message = java_message(thrown)
+            if unknown := re.match(r"Illegal options: (\S+)", message):
+                raise unknown_name(f"{self.short_name} option", unknown[1], _flags(made)) from None
+            if isinstance(thrown, java_class("java.lang.NumberFormatException")):
+                message = f"a number is needed ({message[0].lower()}{message[1:]})"
+            if isinstance(thrown, java_class("java.lang.ClassNotFoundException")):
+                message = f"there is no class {message}"
+            options = " ".join(self.options)
+            raise UsageError(f"{self.short_name} cannot take {options!r}: {message}") from None
+
+
+def _flags(made: Any) -> list[str]:
+    synopses = (str(option.synopsis()).split() for option in made.listOptions())
+    return list(dict.fromkeys(words[0] for words in synopses if words and words[0][0] == "-"))
+
+
+def _full_name(name: str, family: Family, aliases: tuple[str, ...]) -> str:
+    if _is_member(name, family):
+        return name
+    known = _class_names(family.package)
+    ending = "." + name.removeprefix(".")
+    matches = [full for full in known if full.endswith(ending) and _is_member(full, family)]
+    if len(matches) > 1:
+        raise UsageError(f"The {family.noun} {name!r} could be {' or '.join(matches)}.")
+    if matches:
+        return matches[0]
+    choices = known if "." in name else [*aliases, *(full.rpartition(".")[2] for full in known)]
+    raise unknown_name(family.noun, name, (choice for choice in choices if choice != name))
+
+
+def _is_member(name: str, family: Family) -> bool:
+    try:
+        found = backend().load_class(name)
+    except (jpype.JException, ImportError):
+        return False
+    concrete = not java_class("java.lang.reflect.Modifier").isAbstract(found.getModifiers())
+    return concrete and bool(java_class(family.base).class_.isAssignableFrom(found))
+
+
+@functools.cache
+def _class_names(package: str) -> list[str]:
+    names = []
+    for jar in (start().weka(), OWN_JAR):
+        with zipfile.ZipFile(jar) as archive:
+            paths = [path for path in archive.namelist() if path.endswith(".class")]
+        names += [path.removesuffix(".class").replace("/", ".") for path in paths]
+    return [name for name in names if name.startswith(package) and "$" not in name]

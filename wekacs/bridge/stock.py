@@ -1,0 +1,143 @@
+"""Weka's own classifiers as learners."""
+
+import functools
+import warnings
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from wekacs.bridge.jvm import java_class, java_errors, java_ints
+from wekacs.bridge.learner import Learner
+from wekacs.bridge.schemes import CLASSIFIERS, Scheme
+from wekacs.bridge.table import Sample, Table
+from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Floats
+from wekacs.errors import DataError, JavaError, WekacsWarning
+
+J48 = "weka.classifiers.trees.J48"
+RANDOM_FOREST = "weka.classifiers.trees.RandomForest"
+ALIASES = {"j48": J48, "rf100": f"{RANDOM_FOREST} -I 100"}
+
+
+@dataclass(frozen=True, eq=False)
+class WekaModel:
+    """A trained weka.classifiers.Classifier."""
+
+    classifier: Any = field(repr=False)
+
+    def probabilities(self, table: Table, rows: Ints) -> Floats:
+        with java_errors("predict"):
+            flat = np.array(table.java().probabilities(self.classifier, java_ints(rows)))
+        if np.isnan(flat).any():
+            name = self.classifier.getClass().getSimpleName()
+            raise JavaError(f"{name} gave probabilities that are not numbers.")
+        return flat.reshape(len(rows), table.classes)
+
+    def __str__(self) -> str:
+        with java_errors("describe the model"):
+            return str(self.classifier.toString())
+
+
+@dataclass(frozen=True)
+class WekaLearner(Learner):
+    scheme: Scheme
+    # Replaces the class's default seed; -S among the options wins.
+    seed: int | None = None
+
+    @classmethod
+    def parse(cls, text: str, seed: int | None = None) -> Self:
+        """From "j48", "rf100" or a class name, each with any options."""
+        name, _, options = text.strip().partition(" ")
+        if name.lower() == "rf100" and "-I" in options.split():
+            name = RANDOM_FOREST
+        text = f"{ALIASES.get(name.lower(), name)} {options}".strip()
+        return cls(Scheme.parse(text, CLASSIFIERS, tuple(ALIASES)), seed)
+
+    @property
+    def takes_weights(self) -> bool:
+        return _implements(self.scheme, "weka.core.WeightedInstancesHandler")
+
+    @property
+    def takes_seed(self) -> bool:
+        return _implements(self.scheme, "weka.core.Randomizable")
+
+    def create(self, seed: int | None = None) -> Any:
+        """A new, untrained classifier."""
+        classifier = self.scheme.create()
+        own_options = (*self.scheme.options, "--")
+        if seed is None and "-S" not in own_options[: own_options.index("--")]:
+            seed = self.seed
+        if seed is not None and self.takes_seed:
+            classifier.setSeed(seed)
+        return classifier
+
+    def fit(self, sample: Sample, seed: int | None = None) -> WekaModel:
+        if not self.takes_weights and not sample.has_equal_weights():
+            warnings.warn(
+                f"{self.scheme.short_name} takes no row weights and ignores them, as in Weka.",
+                WekacsWarning,
+                stacklevel=2,
+            )
+        return _build(self.create(seed), sample, self.scheme.short_name)
+
+    def with_costs(self, matrix: Floats, seed: int) -> Learner:
+        return _CostSensitive(self, matrix, seed)
+
+    def check(self, table: Table) -> None:
+        """Refuse a table with a column that this classifier cannot take, and name the column."""
+        name = self.scheme.short_name
+        with java_errors(f"ask what {name} can take"):
+            can = self.create().getCapabilities()
+            missing = java_class("weka.core.Capabilities$Capability").MISSING_VALUES
+            attributes = table.java().header()
+            for at, column in enumerate(table.header.columns):
+                is_class = at == table.header.class_index
+                if not can.test(attributes.attribute(at), is_class):
+                    what = f"the class {column.name!r}" if is_class else f"column {column.name!r}"
+                    labels = f" with {len(column.labels)} labels" if column.labels else ""
+                    raise DataError(f"{name} cannot take {what}, which is {column.kind}{labels}.")
+                if not is_class and not can.handles(missing) and np.isnan(table.values[at]).any():
+                    raise DataError(
+                        f"{name} cannot take column {column.name!r}, which has missing values."
+                    )
+
+
+@dataclass(frozen=True, eq=False)
+class _CostSensitive(Learner):
+    inner: WekaLearner
+    matrix: Floats
+    seed: int
+    takes_weights: bool = True
+    takes_seed: bool = False
+
+    def fit(self, sample: Sample, seed: int | None = None) -> WekaModel:
+        classifier = cost_sensitive(self.inner.create(), self.matrix, self.seed)
+        return _build(classifier, sample, self.inner.scheme.short_name)
+
+
+def cost_sensitive(inner: Any, matrix: Floats, seed: int) -> Any:
+    """Weka's CostSensitiveClassifier around `inner`, set to reweight by `matrix`."""
+    classifier = java_class("weka.classifiers.meta.CostSensitiveClassifier")()
+    classifier.setClassifier(inner)
+    classifier.setCostMatrix(java_cost_matrix(matrix))
+    classifier.setSeed(seed)
+    return classifier
+
+
+def java_cost_matrix(matrix: Floats) -> Any:
+    costs = java_class("weka.classifiers.CostMatrix")(len(matrix))
+    for (actual, predicted), cost in np.ndenumerate(matrix):
+        costs.setElement(actual, predicted, float(cost))
+    return costs
+
+
+def _build(classifier: Any, sample: Sample, name: str) -> WekaModel:
+    with java_errors(f"train {name}"):
+        classifier.buildClassifier(sample.instances())
+    return WekaModel(classifier)
+
+
+@functools.cache
+def _implements(scheme: Scheme, interface: str) -> bool:
+    return isinstance(scheme.create(), java_class(interface))

@@ -1,0 +1,148 @@
+"""A table that crosses into Java once, and the samples of its rows that learners fit on."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import jpype
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from wekacs.bridge.header import Header
+from wekacs.bridge.jvm import java_class, java_doubles, java_errors, java_ints
+from wekacs.costs.arithmetic import Ints, class_weights, total
+from wekacs.data import Dataset, as_column
+from wekacs.data.kinds import Floats
+from wekacs.errors import DataError
+
+
+@dataclass(eq=False)
+class Table:
+    """`values[column, row]` in Weka's encoding. Labels and weights belong to a Sample."""
+
+    header: Header
+    values: Floats
+    sparse_rows: npt.NDArray[np.bool_] | None = None
+    strings: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._in_java: dict[str, Any] = {}
+        self._lock = threading.RLock()
+
+    @classmethod
+    def of(cls, header: Header, frame: pd.DataFrame, sparse_rows: np.ndarray | None = None) -> Self:
+        """The columns of `header`, taken from `frame` by name."""
+        values = header.encode(frame)
+        strings = {
+            column.name: as_column(frame[column.name]).astype("str").dropna().unique().tolist()
+            for column in header.features
+            if column.kind == "string"
+        }
+        return cls(header, values, sparse_rows, strings)
+
+    @property
+    def classes(self) -> int:
+        return len(self.header.target.labels)
+
+    @property
+    def all_rows(self) -> Ints:
+        return np.arange(len(self), dtype=np.int32)
+
+    def java(self) -> Any:
+        """The wekacs.bridge.Table with these values."""
+        return self._once("table", self._cross)
+
+    def column_store(self) -> Any:
+        """The ranks that every fast tree on this table shares."""
+        new = java_class("wekacs.trees.ColumnStore")
+        return self._once("store", lambda: new(self.java().header(), self.java().columns()))
+
+    def __len__(self) -> int:
+        return int(self.values.shape[1])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Table, (self.header, self.values, self.sparse_rows, self.strings)
+
+    def _once(self, name: str, make: Callable[[], Any]) -> Any:
+        if name not in self._in_java:
+            with self._lock, java_errors("take the data"):
+                if name not in self._in_java:
+                    self._in_java[name] = make()
+        return self._in_java[name]
+
+    def _cross(self) -> Any:
+        columns = jpype.JArray(jpype.JDouble, 2)([java_doubles(column) for column in self.values])
+        sparse = None if self.sparse_rows is None else jpype.JArray.of(self.sparse_rows.copy())
+        header = self.header.instances(self.strings)
+        return java_class("wekacs.bridge.Table")(header, columns, sparse)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Rows of a table, in any order and perhaps repeated, each with a label and a weight."""
+
+    table: Table
+    rows: Ints
+    labels: Ints
+    weights: Floats
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        """Every row of `data`. A missing class has the label -1."""
+        table = Table.of(Header.of(data), data.frame, data.sparse_rows)
+        return cls(table, table.all_rows, data.y.cat.codes.to_numpy(np.int32), data.weights)
+
+    def take(self, positions: npt.NDArray[Any]) -> "Sample":
+        return Sample(
+            self.table, self.rows[positions], self.labels[positions], self.weights[positions]
+        )
+
+    def drawn(self, positions: Ints) -> "Sample":
+        """The result of a weighted resample: the weights went into the draw and are now 1."""
+        return self.take(positions).weighted(np.ones(len(positions)))
+
+    def labelled(self) -> "Sample":
+        """Without the rows whose class is missing."""
+        return self.take(self.labels >= 0)
+
+    def weighted(self, weights: Floats) -> "Sample":
+        return Sample(self.table, self.rows, self.labels, weights)
+
+    def relabelled(self, labels: Ints) -> "Sample":
+        return Sample(self.table, self.rows, labels, self.weights)
+
+    def class_weights(self) -> Floats:
+        return class_weights(self.labels, self.weights, self.table.classes)
+
+    def has_equal_weights(self) -> bool:
+        return bool((self.weights == self.weights[:1]).all())
+
+    def check_trainable(self, name: str = "The data") -> None:
+        """Refuse what Weka would turn into a meaningless model without a word."""
+        known = self.labelled()
+        if not len(self):
+            raise DataError(f"{name} has no rows.")
+        if not self.table.header.features:
+            raise DataError(f"{name} has no columns to learn from, only the class.")
+        if not len(known):
+            raise DataError(f"{name} has no row with a class.")
+        if not np.isfinite(total(known.weights)) or (known.weights < 0).any():
+            raise DataError(f"{name} has row weights that are negative or not finite.")
+        if not known.weights.any():
+            raise DataError(f"{name} has row weights that are all zero.")
+        present = np.flatnonzero(known.class_weights())
+        if len(present) < 2:
+            label = self.table.header.target.labels[present[0]]
+            raise DataError(f"{name} has only one class ({label!r}); two are needed.")
+
+    def instances(self) -> Any:
+        """These rows as a new weka.core.Instances."""
+        return self.table.java().instances(*self.java_arrays())
+
+    def java_arrays(self) -> tuple[Any, Any, Any]:
+        return java_ints(self.rows), java_ints(self.labels), java_doubles(self.weights)
+
+    def __len__(self) -> int:
+        return len(self.rows)

@@ -1,0 +1,58 @@
+"""Options that several commands share, so that each has one name and one meaning."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekacs.errors import UsageError
+
+COST_RATIO_FLAGS = ("--cost-ratio", "--cost-ratios")
+
+CostRatio = Annotated[
+    str | None,
+    typer.Option(
+        *COST_RATIO_FLAGS, metavar="RATIO", help="How many false alarms one missed positive costs."
+    ),
+]
+CostMatrixText = Annotated[
+    str | None,
+    typer.Option(
+        "--cost-matrix",
+        metavar="MATRIX",
+        help='Instead of a ratio: Weka\'s inline matrix such as "[0 1; 10 0]" (a row for each '
+        'actual class, in the order of the labels), a .cost file, or costs by name: "fp=10,nfp=1".',
+    ),
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="The seed of techniques and learners.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", metavar="N", help="Threads. [default: all cores]")
+]
+Engine = Annotated[
+    str | None,
+    typer.Option(
+        metavar="auto|weka",
+        help="auto grows the same trees faster where it can; weka always runs stock Weka. "
+        "[default: auto]",
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+WekaJar = Annotated[
+    Path | None,
+    typer.Option(metavar="PATH", help="Use this Weka 3.6, 3.8 or 3.9 instead of the bundled one."),
+]
+
+
+def use_weka(jar: Path | None) -> None:
+    """Apply --weka-jar."""
+    if jar is not None:
+        from wekacs.bridge.jvm import configure
+
+        configure(weka_jar=jar)
+
+
+def refuse_both_costs(ratio: object, matrix: object) -> None:
+    if ratio is not None and matrix is not None:
+        raise UsageError("Give --cost-ratio or --cost-matrix, not both.")

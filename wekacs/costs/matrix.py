@@ -1,0 +1,168 @@
+"""The ways to state costs, and the matrix that each comes to."""
+
+import math
+import numbers
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+from wekacs.data.kinds import Floats, label_text, number_text
+from wekacs.errors import UsageError, unknown_name
+
+_INLINE_EXAMPLE = '"[0 1; 10 0]"'
+
+
+class CostMatrix:
+    """`values[a, p]` is the cost of predicting class `p` for a row of class `a`.
+
+    With `labels`, the matrix is matched to the data's classes by name. Without, its rows are in
+    the order of the data's labels, as in Weka.
+
+    >>> CostMatrix([[0, 10], [1, 0]], labels=["fp", "nfp"]).for_labels(["nfp", "fp"]).tolist()
+    [[0.0, 1.0], [10.0, 0.0]]
+    """
+
+    def __init__(self, values: npt.ArrayLike, labels: Iterable[object] | None = None) -> None:
+        self.values = _checked_matrix(values)
+        self.labels = None if labels is None else tuple(map(label_text, labels))
+        if self.labels is not None and not len(set(self.labels)) == len(self.labels) == len(self):
+            raise UsageError(
+                f"A cost matrix of {len(self)} rows needs {len(self)} different labels, "
+                f"not {list(self.labels)}."
+            )
+
+    @classmethod
+    def parse(cls, text: str, labels: Iterable[object] | None = None) -> Self:
+        """From Weka's inline form, such as "[0 1; 10 0]"."""
+        inside = re.fullmatch(r"\s*\[(.*)\]\s*", text, re.DOTALL)
+        if not inside:
+            raise UsageError(f"A cost matrix is written like {_INLINE_EXAMPLE}, not {text!r}.")
+        rows = [row.replace(",", " ").split() for row in inside[1].split(";") if row.strip()]
+        return cls(_numbers(rows, "The cost matrix"), labels)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str], labels: Iterable[object] | None = None) -> Self:
+        """From a Weka .cost file: a line with the number of rows and columns, then the rows."""
+        try:
+            text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+        except OSError as error:
+            raise UsageError(
+                f"Cannot read the cost file {path}: {error.strerror}. "
+                f"An inline matrix is written like {_INLINE_EXAMPLE}."
+            ) from None
+        lines = [words for line in text.splitlines() if (words := line.partition("%")[0].split())]
+        if not lines or len(lines[0]) != 2 or lines[0] != [str(len(lines) - 1)] * 2:
+            raise UsageError(
+                f"{path} is not a Weka cost file: its first line must give the number of rows and "
+                "of columns, which are equal, and that many rows must follow."
+            )
+        return cls(_numbers(lines[1:], f"The cost file {path}"), labels)
+
+    def for_labels(self, labels: Iterable[object]) -> Floats:
+        """The values, with rows and columns in the order of `labels`."""
+        wanted = [label_text(label) for label in labels]
+        for label in self.labels or ():
+            if label not in wanted:
+                raise unknown_name("class label", label, wanted)
+        if len(wanted) != len(self):
+            raise UsageError(
+                f"The cost matrix is {len(self)} by {len(self)}, but the data has "
+                f"{len(wanted)} classes ({', '.join(wanted)})."
+            )
+        order = [(self.labels or wanted).index(label) for label in wanted]
+        return self.values[np.ix_(order, order)]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __str__(self) -> str:
+        return (
+            "[" + "; ".join(" ".join(map(number_text, row)) for row in self.values.tolist()) + "]"
+        )
+
+    def __repr__(self) -> str:
+        labels = "" if self.labels is None else f", labels={list(self.labels)}"
+        return f"CostMatrix({self.values.tolist()}{labels})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CostMatrix) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+
+Cost: TypeAlias = float | Mapping[Any, float] | CostMatrix | str | os.PathLike[str]
+
+
+def cost_values(cost: Cost, labels: Sequence[object], positive: int | None) -> Floats:
+    """The matrix for `cost` over `labels`. Only a ratio needs the positive class's position.
+
+    Text is Weka's inline matrix, costs by name such as "fp=25,nfp=1", or a .cost file's path.
+    """
+    names = [label_text(label) for label in labels]
+    if isinstance(cost, str | os.PathLike):
+        cost = _from_text(os.fspath(cost))
+    if isinstance(cost, list | tuple | np.ndarray):
+        cost = CostMatrix(cost)
+    if isinstance(cost, CostMatrix):
+        return cost.for_labels(names)
+    per_class = np.ones(len(names))
+    if isinstance(cost, Mapping):
+        for label, value in cost.items():
+            if label_text(label) not in names:
+                raise unknown_name("class label", label_text(label), names)
+            per_class[names.index(label_text(label))] = _number(value, f"The cost of {label!r}")
+    else:
+        assert positive is not None
+        per_class[positive] = checked_ratio(cost)
+    return _checked_matrix(np.where(np.eye(len(names)), 0, per_class[:, None]))
+
+
+def checked_ratio(ratio: object) -> float:
+    value = _number(ratio, "A cost ratio")
+    if not math.isfinite(value) or value <= 0:
+        raise UsageError(f"A cost ratio must be a finite number above 0, not {ratio}.")
+    return value
+
+
+def _from_text(text: str) -> CostMatrix | dict[str, float]:
+    if text.lstrip().startswith("["):
+        return CostMatrix.parse(text)
+    if "=" in text and not Path(text).exists():
+        pairs = [part.rpartition("=") for part in text.split(",")]
+        return {name.strip(): _number(cost, f"The cost of {name!r}") for name, _, cost in pairs}
+    return CostMatrix.read(text)
+
+
+def _number(value: object, what: str) -> float:
+    if isinstance(value, str | numbers.Real) and not isinstance(value, bool):
+        try:
+            return float(value)
+        except ValueError:
+            pass
+    raise UsageError(f"{what} must be a number, not {value!r}.")
+
+
+def _numbers(rows: list[list[str]], where: str) -> list[list[float]]:
+    return [[_number(word, f"{where}: each entry") for word in row] for row in rows]
+
+
+def _checked_matrix(values: npt.ArrayLike) -> Floats:
+    shape_rule = "A cost matrix must be a square of numbers, with one row and one column a class"
+    try:
+        matrix = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise UsageError(f"{shape_rule}, not {values}.") from None
+    if matrix.ndim != 2 or not 2 <= len(matrix) == matrix.shape[1]:
+        raise UsageError(f"{shape_rule}, not of shape {matrix.shape}.")
+    bad = matrix[~np.isfinite(matrix) | (matrix < 0)]
+    if len(bad):
+        raise UsageError(f"A cost must be finite and not negative, not {bad[0]:g}.")
+    if (matrix == np.diag(matrix)).all():
+        raise UsageError("With these costs no prediction is worse than another.")
+    return matrix

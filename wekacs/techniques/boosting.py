@@ -1,0 +1,146 @@
+"""The boosting loop. Each variant supplies the step from one round's result to the next weights."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from wekacs.bridge.draws import Random
+from wekacs.bridge.learner import Learner, Model
+from wekacs.bridge.table import Sample, Table
+from wekacs.costs.arithmetic import (
+    TOLERANCE,
+    Ints,
+    least_cost_labels,
+    likeliest_labels,
+    row_totals,
+    total,
+)
+from wekacs.data.kinds import Floats
+from wekacs.techniques.base import Costs, Prediction
+
+Start = Literal["uniform", "cost"]
+
+# As AdaBoostM1: a resample on which the learner makes no error is drawn again, this often.
+_MOST_RESAMPLES = 10
+
+
+class Round(NamedTuple):
+    """One model and how it did on the training rows, under the weights it was trained with."""
+
+    model: Model
+    weights: Floats
+    predicted: Ints
+    probabilities: Floats
+    wrong: npt.NDArray[np.bool_]
+    error: float
+
+
+class Update(NamedTuple):
+    vote: float
+    unscaled_weights: Floats
+
+
+# A step gives None to stop.
+Step = Callable[[Round], Update | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Committee:
+    """Boosted models. One predicts its own probabilities; several, the softmax of their votes.
+
+    `errors` and `weights` are each round's weighted training error and row weights. A first
+    round that stopped the boosting has the vote 0.
+    """
+
+    models: tuple[Model, ...]
+    votes: tuple[float, ...]
+    errors: tuple[float, ...] = ()
+    weights: tuple[Floats, ...] = ()
+    confidence: bool = False
+    decision_costs: Floats | None = None
+
+    def predict(self, table: Table, rows: Ints) -> Prediction:
+        if len(self.models) == 1:
+            support = probabilities = self.models[0].probabilities(table, rows)
+        else:
+            support = self._summed_votes(table, rows)
+            powers = exp(support - support.max(axis=1, keepdims=True))
+            probabilities = powers / row_totals(powers)[:, None]
+        if self.decision_costs is None:
+            return Prediction(likeliest_labels(probabilities), probabilities)
+        return Prediction(least_cost_labels(support, self.decision_costs), probabilities)
+
+    def _summed_votes(self, table: Table, rows: Ints) -> Floats:
+        sums = np.zeros((len(rows), table.classes))
+        every_row = np.arange(len(rows))
+        for model, vote in zip(self.models, self.votes, strict=True):
+            probabilities = model.probabilities(table, rows)
+            share = probabilities.max(axis=1) if self.confidence else 1
+            sums[every_row, likeliest_labels(probabilities)] += vote * share
+        return sums
+
+
+def boost(
+    learner: Learner, sample: Sample, costs: Costs, seed: int, step: Step, rounds: int, start: Start
+) -> Committee:
+    weights = sample.weights
+    if start == "cost":
+        weights = _rescaled(weights * costs.per_row(sample), weights)
+    if not learner.takes_weights:
+        # AdaBoostM1 does so before it resamples, and the draws depend on the last bit.
+        weights = weights / total(weights)
+    random = Random(seed)
+    kept: list[tuple[Round, float]] = []
+    for _ in range(rounds):
+        played = _play(learner, sample.weighted(weights), random)
+        update = None if played.error < TOLERANCE else step(played)
+        if update is None:
+            kept = kept or [(played, 0.0)]
+            break
+        kept.append((played, update.vote))
+        weights = _rescaled(update.unscaled_weights, weights)
+    return Committee(
+        models=tuple(played.model for played, _ in kept),
+        votes=tuple(vote for _, vote in kept),
+        errors=tuple(played.error for played, _ in kept),
+        weights=tuple(played.weights for played, _ in kept),
+    )
+
+
+def odds_of_success(error: float) -> float | None:
+    """AdaBoost's factor for the wrong rows, or None where the model is no better than chance."""
+    return (1 - error) / error if 0 < error <= 0.5 - TOLERANCE else None
+
+
+def exp(values: Floats) -> Floats:
+    """NumPy's own exp rounds differently from one processor to the next; the C library's less so."""
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array([math.exp(value) for value in distinct.tolist()])[places].reshape(values.shape)
+
+
+def _rescaled(new: Floats, old: Floats) -> Floats:
+    return new * total(old) / total(new)
+
+
+def _play(learner: Learner, sample: Sample, random: Random) -> Round:
+    if learner.takes_weights:
+        return _judge(
+            learner.fit(sample, random.next_int() if learner.takes_seed else None), sample
+        )
+    for _ in range(_MOST_RESAMPLES):
+        played = _judge(learner.fit(random.resample(sample)), sample)
+        if played.error >= TOLERANCE:
+            break
+    return played
+
+
+def _judge(model: Model, sample: Sample) -> Round:
+    probabilities = model.probabilities(sample.table, sample.rows)
+    predicted = likeliest_labels(probabilities)
+    wrong = predicted != sample.labels
+    error = total(sample.weights[wrong]) / total(sample.weights)
+    return Round(model, sample.weights, predicted, probabilities, wrong, error)
