@@ -14,7 +14,10 @@ from wekacs.data.kinds import (
     kind_of,
     label_text,
 )
+from wekacs.data.liac import from_liac, to_liac
+from wekacs.data.quality import describe_roles
 from wekacs.data.reading import as_dataset, read
+from wekacs.data.writing import write
 
 __all__ = [
     "Dataset",
@@ -25,11 +28,15 @@ __all__ = [
     "as_labels",
     "as_nominal",
     "choose_positive",
+    "describe_roles",
     "explain_positive",
     "find_identifiers",
+    "from_liac",
     "kind_of",
     "label_text",
     "read",
     "replacing",
+    "to_liac",
+    "write",
     "write_csv",
 ]

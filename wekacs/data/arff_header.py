@@ -55,8 +55,9 @@ class Attribute:
 class Header:
     relation: str
     attributes: list[Attribute]
-    target: str | None
-    identifiers: list[str] | None
+    target: str | None = None
+    identifiers: list[str] | None = None
+    class_numbers: list[float] | None = None
 
 
 def read_header(text: Text) -> Header:
@@ -88,7 +89,7 @@ def read_header(text: Text) -> Header:
             elif len(words) > 1:
                 raise BadValue(f"{shown(words[1])} follows @data; rows start on the next line.")
             else:
-                return Header(relation, list(attributes.values()), *_roles(roles, attributes))
+                return _with_roles(Header(relation, list(attributes.values())), roles)
         except BadValue as problem:
             raise text.error(str(problem), text.line) from None
     if relation is None:
@@ -96,15 +97,19 @@ def read_header(text: Text) -> Header:
     raise text.error("the file ends before its @data line.", text.line)
 
 
-def _roles(roles: object, columns: dict[str, Attribute]) -> tuple[str | None, list[str] | None]:
-    """The roles of those columns that are still there: the file may have been edited since."""
+def _with_roles(header: Header, roles: object) -> Header:
+    """Take what still applies: the file may have been edited since the comment was written."""
     if not isinstance(roles, dict):
-        return None, None
-    target, identifiers = str(roles.get("target")), roles.get("identifiers")
-    return (
-        target if "target" in roles and target in columns else None,
-        [name for name in columns if name in identifiers] if type(identifiers) is list else None,
-    )
+        return header
+    names = [attribute.name for attribute in header.attributes]
+    target, identifiers, numbers = map(roles.get, ["target", "identifiers", "classes"])
+    if isinstance(identifiers, list):
+        header.identifiers = [name for name in names if name in identifiers]
+    if target in names:
+        header.target = target
+        if isinstance(numbers, list) and all(isinstance(number, float) for number in numbers):
+            header.class_numbers = numbers
+    return header
 
 
 def _attribute(words: list[str]) -> Attribute:

@@ -29,7 +29,7 @@ def read_arff(text: Text) -> Dataset:
             table.add_plain(plain)
         elif not block.isspace():
             table.add_rows(_read_rows(text, first_line, block, attributes))
-    return Dataset(
+    data = Dataset(
         table.frame(attributes, text),
         np.concatenate(table.weights),
         header.relation,
@@ -47,6 +47,9 @@ def read_arff(text: Text) -> Dataset:
         },
         sparse_rows=np.concatenate(table.is_sparse) if table.cells else None,
     )
+    if header.class_numbers is not None:
+        data._class_numbers = np.array(header.class_numbers)
+    return data
 
 
 def _read_rows(text: Text, first_line: int, block: str, attributes: list[Attribute]) -> Rows:

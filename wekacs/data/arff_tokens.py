@@ -15,7 +15,8 @@ class Quoted(str):
     __slots__ = ()
 
 
-_QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
+SINGLE_QUOTED = r"'(?:[^'\\]++|\\.)*+'"
+_QUOTED = SINGLE_QUOTED + "|" + SINGLE_QUOTED.replace("'", '"')
 _WORD = r"""[^\x00-\x20,%'"{}]+"""
 _TOKEN = re.compile(rf"""{_WORD}|{_QUOTED}|[{{}}'"]|%.*""")
 _TOKEN_OR_COMMA = re.compile(f",|{_TOKEN.pattern}")
@@ -26,7 +27,7 @@ _HEXADECIMAL = re.compile(r"[+-]?0x(?:[0-9a-f]+\.?[0-9a-f]*|\.[0-9a-f]+)p[+-]?[0
 _NOT_FINITE = re.compile(r"[+-]?(?:nan|inf|infinity)", re.I | re.A)
 _NEEDS_QUOTES = re.compile(r"""[\s\x00-\x20,%'"{}\\\ufeff]|^\??$|^@""")
 _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | str.maketrans(
-    {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+    {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 )
 
 
@@ -81,5 +82,8 @@ def split_weight(words: list[str]) -> tuple[list[str], float | None]:
 
 
 def quote(text: str) -> str:
-    """`text` as one token."""
-    return f"'{text.translate(_ESCAPES)}'" if _NEEDS_QUOTES.search(text) else text
+    """`text` as one token, with as few escapes as can be: liac-arff keeps those in a name."""
+    if not _NEEDS_QUOTES.search(text):
+        return text
+    mark = '"' if "'" in text and '"' not in text else "'"
+    return mark + text.translate(_ESCAPES).replace(mark, "\\" + mark) + mark

@@ -10,6 +10,7 @@ import pandas as pd
 from wekacs.data.kinds import number_text
 
 _CELLS_AT_ONCE = 500_000
+_FEWEST_ROWS_AT_ONCE = 1000
 
 
 def cell_texts(
@@ -33,5 +34,5 @@ def cell_texts(
 
 def row_blocks(frame: pd.DataFrame) -> Iterator[slice]:
     """Runs of rows whose text fits in memory with ease."""
-    step = max(1, _CELLS_AT_ONCE // max(1, len(frame.columns)))
+    step = max(_FEWEST_ROWS_AT_ONCE, _CELLS_AT_ONCE // max(1, len(frame.columns)))
     return (slice(start, start + step) for start in range(0, len(frame), step))

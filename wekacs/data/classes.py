@@ -11,7 +11,7 @@ from wekacs.errors import DataError, UsageError, unknown_name
 
 COUNT_LABELS = ("nfp", "fp")
 _PLAINLY_POSITIVE = {"true", "yes", "y", "fp", "pos", "positive", "buggy", "defective"}
-_MOST_NUMBERED_CLASSES = 20
+_MANY_CLASSES = 20
 _NAME_ANOTHER = "Name the class column with --target (target= in Python)"
 
 
@@ -23,7 +23,7 @@ def class_column(column: pd.Series, numbers: Floats | None = None) -> pd.Series:
     if kind == "numeric":
         return pd.Series(_numbered_classes(column, numbers), column.index, name=column.name)
     labels = column if kind == "nominal" else as_nominal(column)
-    if _MOST_NUMBERED_CLASSES < len(labels) == labels.nunique():
+    if _MANY_CLASSES < len(labels) == labels.nunique():
         raise DataError(
             f"Column {column.name!r} has another value in every row, so it cannot be the class. "
             f"{_NAME_ANOTHER}."
@@ -43,13 +43,33 @@ def _numbered_classes(column: pd.Series, numbers: Floats | None) -> pd.Categoric
         )
     if len(known) and known.min() == 0:
         return nominal_column(np.where(np.isnan(values), -1, values > 0), COUNT_LABELS)
-    if len(known) > _MOST_NUMBERED_CLASSES:
+    if len(known) > _MANY_CLASSES:
         raise DataError(
             f"Column {column.name!r} holds {len(known)} different numbers, and they are not a "
             f"count of defects, which starts at 0. {_NAME_ANOTHER}, or make each number a class "
             "with --nominal."
         )
     return nominal_column(pd.Index(known).get_indexer(pd.Index(values)), map(label_text, known))
+
+
+def case_variants(column: pd.Series) -> list[list[str]]:
+    """Each group of a class's labels that differ only in case or padding, commonest first."""
+    if kind_of(column) != "nominal":
+        return []
+    groups: dict[str, list[str]] = {}
+    for label in column.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
+        groups.setdefault(label.strip().casefold(), []).append(label)
+    if len(groups) > _MANY_CLASSES:
+        return []
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def merge_case_variants(column: pd.Series, variants: list[list[str]]) -> pd.Categorical:
+    """`column` with each group of `variants` spelt as its first."""
+    usual = {label: group[0] for group in variants for label in group}
+    spelt = [usual.get(label, label) for label in column.cat.categories]
+    positions, labels = pd.factorize(pd.Index(spelt))
+    return nominal_column(np.append(positions, -1)[column.cat.codes], labels)
 
 
 def choose_positive(
@@ -66,7 +86,7 @@ def explain_positive(
     texts = [label_text(label) for label in labels]
     if named is not None:
         return _find_label(texts, label_text(named)), "as named"
-    listed = ", ".join(texts[:_MOST_NUMBERED_CLASSES])
+    listed = ", ".join(texts[:_MANY_CLASSES])
     if len(texts) < 2:
         raise DataError(f"The data has only one class ({listed or 'none'}); two are needed.")
     if len(texts) > 2:

@@ -14,7 +14,7 @@ from wekacs.data.kinds import label_text
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _SIGNED_NUMBER = re.compile(r"[+-](?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 # Every usual separator, since a spreadsheet may split on another than ours.
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^[\s#%]|\s$')
+_NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^[\s'#%]|\s$""")
 
 
 def guard_formula(text: str) -> str:

@@ -1,20 +1,197 @@
+"""`read`: from a path, a name or a stream to a Dataset, as the user's options say."""
+
+import copy
+import itertools
+import os
+import re
+import sys
+import warnings
 from pathlib import Path
+from typing import IO, Any, TypeAlias
+
 import pandas as pd
+
+from wekacs.data import catalogue
 from wekacs.data.arff_read import read_arff
+from wekacs.data.classes import case_variants, merge_case_variants
+from wekacs.data.csv_read import read_csv
 from wekacs.data.dataset import Dataset
+from wekacs.data.files import StrPath
+from wekacs.data.kinds import as_nominal, kind_of
 from wekacs.data.limits import Limits
-from wekacs.data.text import open_text
+from wekacs.data.options import Names, Options, listed
+from wekacs.data.quality import without_leaks
+from wekacs.data.text import Text, open_text
+from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
+
+Source: TypeAlias = StrPath | IO[str] | IO[bytes]
+
+_SUFFIXES = re.compile(r"(?<=.)(\.(arff|csv|tsv|tab|txt))?(\.gz)?$", re.IGNORECASE)
+_MOST_LINES_SNIFFED = 10_000
 
 
-def read(source, *, target=None, **options):
-    with open_text(Path(source), str(source), Limits.chosen()) as text:
-        data = read_arff(text)
-    data.name = Path(source).name.removesuffix(".gz").removesuffix(".arff")
-    data.target = target or data.target
+def read(
+    source: Source,
+    *,
+    target: str | None = None,
+    ignore: Names = (),
+    nominal: Names = (),
+    keep: Names = (),
+    missing: Names = (),
+    decimal: str | None = None,
+    encoding: str | None = None,
+    drop_duplicates: bool = False,
+    drop_conflicts: bool = False,
+    max_line_length: int | None = None,
+    max_columns: int | None = None,
+    max_bytes: int | None = None,
+) -> Dataset:
+    """Read ARFF, CSV or TSV, plain or gzipped, or a set from the catalogue.
+
+    Parameters
+    ----------
+    source : a path, a catalogue name, a text or binary file object, or "-" for standard input.
+    target : the class column; by default the last.
+    ignore : columns to carry along but not learn from.
+    nominal : columns whose values are labels, whatever they look like.
+    keep : columns to learn from although they look like identifiers.
+    missing : in CSV, what means missing besides ?, NA and an empty cell.
+    decimal : in CSV, "." or ",", where the file does not show which.
+    encoding : where the text is not Unicode or Western European.
+    drop_duplicates : keep only the first of rows with the same metrics and label.
+    drop_conflicts : drop every row whose metrics also occur with another label.
+    max_line_length, max_columns, max_bytes : the limits past which a file is refused.
+    """
+    options = Options(
+        target,
+        listed(ignore),
+        listed(nominal),
+        listed(keep),
+        listed(missing),
+        decimal,
+        drop_duplicates,
+        drop_conflicts,
+    )
+    limits = Limits.chosen(
+        max_line_length=max_line_length, max_columns=max_columns, max_bytes=max_bytes
+    )
+    if isinstance(source, pd.DataFrame | Dataset):
+        return _arranged(_from_memory(source, options), options)
+    if not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "read"):
+            raise UsageError(f"Data must be a path, a name or a file, not {type(source).__name__}.")
+        name = getattr(source, "name", None)
+        name = name if isinstance(name, str) and not name.startswith("<") else "data"
+        return _arranged(_read_file(source, name, options, limits, encoding), options)
+    name = os.fspath(source)
+    if name == "-":
+        stdin = getattr(sys.stdin, "buffer", sys.stdin)
+        return _arranged(_read_file(stdin, "stdin", options, limits, encoding), options)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
+    if name.lower() in catalogue.ENTRIES and not path.is_file():
+        data = catalogue.load(name.lower(), lambda raw: _read_file(raw, str(raw), options, limits))
+    elif path.exists():
+        data = _read_file(path, name, options, limits, encoding)
+    else:
+        raise _not_found(name, path)
+    return _arranged(data, options)
+
+
+def as_dataset(data: Dataset | pd.DataFrame | Source, **options: Any) -> Dataset:
+    """`read`, which here also takes a Dataset or a DataFrame and leaves it unchanged."""
+    return read(data, **options)  # type: ignore[arg-type]
+
+
+def from_frame(frame: pd.DataFrame, target: str | None = None) -> Dataset:
+    """A user's DataFrame. A named index is carried along as identifiers."""
+    index = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    data = Dataset(frame.reset_index(index) if index else frame, target=target)
+    _set_identifiers(data, {*data.identifiers, *map(str, index)})
     return data
 
 
-def as_dataset(x, **options):
-    if isinstance(x, pd.DataFrame):
-        return Dataset(x, target=options.get("target"))
-    return x if isinstance(x, Dataset) else read(x, **options)
+def _from_memory(given: Dataset | pd.DataFrame, options: Options) -> Dataset:
+    if isinstance(given, Dataset):
+        data = copy.copy(given)
+        data.frame = given.frame.copy(deep=False)
+        return data
+    data = from_frame(given, options.target)
+    carried = set(data.identifiers) - set(options.columns("keep", list(data.frame.columns)))
+    for name, column in data.frame.items():
+        if name not in carried and kind_of(column) == "string":
+            data.frame[name] = as_nominal(column)
+            if name == data.target:
+                _merge_case_variants(data, options)
+    return data
+
+
+def _read_file(
+    source: Path | IO[Any], name: str, options: Options, limits: Limits, encoding: str | None = None
+) -> Dataset:
+    stem = _SUFFIXES.sub("", Path(name).name, count=1)
+    with open_text(source, name, limits, encoding) as text:
+        if _is_arff(text):
+            data = read_arff(text)
+            data.name = stem
+            if variants := case_variants(data.frame[data.target]):
+                text.warn(f"the labels {_spelt(variants)} are different classes, as in Weka.")
+        else:
+            data = read_csv(text, options)
+            data.name = data.relation = stem
+            _merge_case_variants(data, options)
+    return data
+
+
+def _is_arff(text: Text) -> bool:
+    """By what the file holds, and failing that by its name."""
+    lines = (line.strip() for line in itertools.islice(text.lines(), _MOST_LINES_SNIFFED))
+    first = next((line for line in lines if line and not line.startswith("%")), "")
+    text.rewind()
+    declares = re.match(r"@(relation|attribute)\s", first, re.IGNORECASE)
+    return bool(declares) or text.name.lower().endswith((".arff", ".arff.gz"))
+
+
+def _merge_case_variants(data: Dataset, options: Options) -> None:
+    column = data.frame[data.target]
+    variants = case_variants(column)
+    if variants and data.target not in options.columns("nominal", list(data.frame.columns)):
+        data.frame[data.target] = merge_case_variants(column, variants)
+        warnings.warn(
+            f"{data.name}: the labels {_spelt(variants)} of column {data.target!r} were read as "
+            "one. To keep them apart, name the column with --nominal.",
+            WekacsWarning,
+            stacklevel=2,
+        )
+
+
+def _spelt(variants: list[list[str]]) -> str:
+    return ", and also ".join(" and ".join(map(repr, group)) for group in variants)
+
+
+def _arranged(data: Dataset, options: Options) -> Dataset:
+    names = list(data.frame.columns)
+    nominal = options.columns("nominal", names)
+    for name in nominal:
+        data.frame[name] = as_nominal(data.frame[name])
+    data.date_formats = {
+        name: each for name, each in data.date_formats.items() if name not in nominal
+    }
+    target = options.target_among(names, data.target)
+    if target != data.target:
+        data.target, data._class_numbers = target, None
+    carried = set(data.identifiers) - {*options.columns("keep", names), *nominal}
+    _set_identifiers(data, carried | set(options.columns("ignore", names)))
+    return without_leaks(data, options.drop_duplicates, options.drop_conflicts)
+
+
+def _set_identifiers(data: Dataset, names: set[str]) -> None:
+    data.identifiers = tuple(name for name in data.frame.columns if name in names - {data.target})
+
+
+def _not_found(name: str, path: Path) -> Exception:
+    stem = _SUFFIXES.sub("", path.name, count=1)
+    if stem == name:
+        nearest = unknown_name("file or data set", name, catalogue.ENTRIES)
+        return DataError(f"{nearest} `wekacs data list` shows the names.")
+    hint = f" The catalogue has a set called {stem!r}." if stem in catalogue.ENTRIES else ""
+    return DataError(f"{name}: No such file.{hint}")

@@ -1,0 +1,180 @@
+"""Reading CSV and TSV into a Dataset: what kind of column each is."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekacs.data.csv_dates import date_readings
+from wekacs.data.csv_layout import Cells, clean, read_cells
+from wekacs.data.csv_numbers import Numbers, evident_mark, has_unit, is_number, read_numbers
+from wekacs.data.dataset import Dataset
+from wekacs.data.identifiers import find_identifiers
+from wekacs.data.kinds import kind_of, nominal_column
+from wekacs.data.options import Options, listed
+from wekacs.data.text import Text, shown
+
+MISSING = frozenset({"", "?", "NA"})
+_NO_VALUE = re.compile(r"#.*|\W*|n/?a|n\.a\.|null|nil|none|missing|unknown|error", re.IGNORECASE)
+_CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+_FEW_VALUES = 10
+_OFTEN = 5
+
+
+class _Column:
+    """A column's distinct cells in order of first appearance, and each row's position in them."""
+
+    def __init__(self, name: str, cells: Any, missing: frozenset[str]) -> None:
+        self.name = name
+        codes, distinct = pd.factorize(cells.astype(object))
+        positions: dict[str, int] = {}
+        merged = [
+            -1 if cell in missing else positions.setdefault(cell, len(positions))
+            for cell in map(clean, distinct)
+        ]
+        self.cells = list(positions)
+        self.codes = np.array(merged, dtype=np.int32)[codes]
+        self.mark = evident_mark(self.cells)
+
+    def nominal(self) -> pd.Categorical:
+        return nominal_column(self.codes, self.cells)
+
+    def spread(self, values: Any, missing: Any) -> Any:
+        return np.append(values, missing)[self.codes]
+
+    def first_row(self, position: int) -> int:
+        return int(np.argmax(self.codes == position))
+
+
+def read_csv(text: Text, options: Options) -> Dataset:
+    cells = read_cells(text)
+    missing = MISSING | set(listed(options.missing))
+    columns = [
+        _Column(name, column, missing)
+        for name, column in zip(_unique(cells.names), cells.columns, strict=True)
+    ]
+    cells.columns.clear()
+    unnamed = [column for column, name in zip(columns, cells.names, strict=True) if not name]
+    columns = [column for column in columns if column.cells or column not in unnamed]
+    names = [column.name for column in columns]
+    reader = _ColumnReader(text, cells, options, columns)
+    frame = pd.DataFrame({column.name: reader.read(column) for column in columns})
+    target = options.target_among(names)
+    texts = [name for name in names if name != target and kind_of(frame[name]) == "nominal"]
+    identifiers = set(find_identifiers(frame, texts)) | reader.unclear_dates
+    if columns[0] in unnamed and len(columns[0].cells) == len(frame):
+        # The row numbers that pandas and R write.
+        identifiers.add(names[0])
+    data = Dataset(frame, target=target, identifiers=identifiers - set(reader.nominal))
+    if kind_of(frame[target]) == "numeric":
+        data._class_numbers = np.asarray(frame[target].dropna().unique())
+    return data
+
+
+def _unique(headings: list[str]) -> list[str]:
+    """Names as pandas gives them: a second `name` is `name.1`."""
+    names = [heading or f"Unnamed: {at}" for at, heading in enumerate(headings)]
+    taken, seen = set(names), Counter[str]()
+    for at, name in enumerate(names):
+        if seen[name]:
+            while f"{name}.{seen[name]}" in taken:
+                seen[name] += 1
+            names[at] = f"{name}.{seen[name]}"
+            taken.add(names[at])
+        seen[name] += 1
+    return names
+
+
+class _ColumnReader:
+    def __init__(self, text: Text, cells: Cells, options: Options, columns: list[_Column]) -> None:
+        self._text = text
+        self._cells = cells
+        self._decimal = options.decimal
+        self._marks = {column.mark for column in columns if column.mark}
+        self._alone = len(columns) == 1
+        names = [column.name for column in columns]
+        self._ignored = options.columns("ignore", names)
+        self.nominal = options.columns("nominal", names)
+        self.unclear_dates: set[str] = set()
+
+    def read(self, column: _Column) -> Any:
+        if column.name in self.nominal:
+            return column.nominal()
+        if column.name in self._ignored:
+            # Only carried along, so nothing in it is an error, and a code keeps its digits.
+            numbers = read_numbers(column.cells, self._decimal or column.mark or ".")
+            if numbers.fits.all() and not any(map(_CODE.fullmatch, column.cells)):
+                return column.spread(numbers.values, np.nan)
+            return column.nominal()
+        numbers = read_numbers(column.cells, self._decimal_mark(column))
+        if numbers.fits.all():
+            return column.spread(numbers.values, np.nan)
+        self._refuse_strays(column, numbers)
+        dates = date_readings(column.cells)
+        if len(dates) == 1:
+            return column.spread(dates[0], np.datetime64("NaT", "ms"))
+        if dates:
+            self.unclear_dates.add(column.name)
+            self._text.warn(
+                f"{shown(column.cells[0])} in column {shown(column.name)} could have the day or "
+                "the month first, so the column stays text. Write dates as 2024-12-31."
+            )
+        return column.nominal()
+
+    def _decimal_mark(self, column: _Column) -> str:
+        if mark := self._decimal or column.mark:
+            return mark
+        unclear = [cell for cell in column.cells if "." in cell or "," in cell]
+        if not unclear or not all(map(is_number, unclear)):
+            return "."
+        customary = "," if self._cells.separator == ";" else "."
+        marks = self._marks or (
+            {customary} if all(customary in each for each in unclear) else set()
+        )
+        if len(marks) == 1:
+            return next(iter(marks))
+        raise self._error(
+            column,
+            column.cells.index(unclear[0]),
+            "could have a decimal mark or a thousands separator. Give the decimal mark with "
+            "--decimal.",
+        )
+
+    def _refuse_strays(self, column: _Column, numbers: Numbers) -> None:
+        rows = np.bincount(column.codes[column.codes >= 0])
+        words = np.flatnonzero(~numbers.fits)
+        otherwise = "If the column holds labels, name it with --nominal; to leave it out, --ignore."
+        if all(has_unit(column.cells[word]) for word in words):
+            raise self._error(
+                column, words[0], f"is a number with a unit. Remove that. {otherwise}"
+            )
+        if self._alone and all(
+            len(list(filter(is_number, each.split()))) > 1 for each in column.cells
+        ):
+            raise self._error(column, 0, "looks like several values. Separate them with commas.")
+        distinct_numbers = len(column.cells) - len(words)
+        placeholders = [bool(_NO_VALUE.fullmatch(column.cells[word])) for word in words]
+        mostly_numbers = 2 * rows[words].sum() <= rows.sum()
+        if not (mostly_numbers or distinct_numbers > max(_FEW_VALUES, len(words))):
+            if not (distinct_numbers and all(placeholders)):
+                return
+        often = rows[words].min() >= max(_OFTEN, rows.sum() / 20)
+        if often and len(column.cells) <= _FEW_VALUES and not any(placeholders):
+            # Codes such as 1, 2, 3, more.
+            self._text.warn(
+                f"column {shown(column.name)} has numbers and also {shown(column.cells[words[0]])}"
+                ", so its values are labels. If that means missing, say so with --missing."
+            )
+            return
+        raise self._error(
+            column,
+            words[0],
+            "is not a number, as the column's other values are. Correct it or, if it means "
+            f"missing, say so with --missing. {otherwise}",
+        )
+
+    def _error(self, column: _Column, position: Any, problem: str) -> Exception:
+        message = f"{shown(column.cells[position])} in column {shown(column.name)} {problem}"
+        return self._text.error(message, self._cells.lines[column.first_row(position)])

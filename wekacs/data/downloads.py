@@ -1,0 +1,86 @@
+"""The public raw files: where they are kept, and fetching them from their pinned addresses."""
+
+import csv
+import functools
+import hashlib
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from wekacs.errors import DataError
+
+_TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class RawFile:
+    name: str
+    sha256: str
+    size: int
+    url: str
+    credit: str
+
+
+@functools.cache
+def raw_files() -> dict[str, RawFile]:
+    with Path(__file__).with_name("sources.tsv").open(encoding="utf-8", newline="") as table:
+        return {
+            row["file"]: RawFile(
+                row["file"], row["sha256"], int(row["bytes"]), row["url"], row["credit"]
+            )
+            for row in csv.DictReader(table, delimiter="\t")
+        }
+
+
+def cache_folder() -> Path:
+    if folder := os.environ.get("WEKACS_DATA"):
+        return Path(folder).expanduser().absolute()
+    import pooch
+
+    return Path(pooch.os_cache("wekacs"))
+
+
+def is_cached(file: RawFile) -> bool:
+    path = cache_folder() / file.name
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == file.sha256
+
+
+def fetch(file: RawFile) -> Path:
+    """The path of `file`, which is downloaded unless a true copy is there."""
+    path = cache_folder() / file.name
+    if is_cached(file):
+        return path
+    import pooch
+
+    logger = pooch.get_logger()
+    level = logger.level
+    logger.setLevel(logging.WARNING)
+    try:
+        download = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+        pooch.retrieve(
+            file.url, f"sha256:{file.sha256}", file.name, path.parent, downloader=download
+        )
+    except (OSError, ValueError) as error:
+        changed = f" {path} is there but has been changed." if path.exists() else ""
+        raise DataError(
+            f"Could not fetch {file.name}: {_reason(error)}.{changed} Download {file.url} "
+            f"and save it, unchanged, as {path} (WEKACS_DATA names the folder)."
+        ) from None
+    finally:
+        logger.setLevel(level)
+    return path
+
+
+def _reason(error: OSError | ValueError) -> str:
+    import requests
+
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"the server answered {error.response.status_code} {error.response.reason}"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the download was cut off"
+    if isinstance(error, requests.RequestException):
+        return "there is no connection to the server"
+    if isinstance(error, OSError):
+        return f"the folder cannot be written to ({error.strerror or 'permission denied'})"
+    return "what was downloaded has the wrong SHA-256 checksum"

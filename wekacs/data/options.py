@@ -1,0 +1,49 @@
+"""What the user says about the columns and rows of a table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from wekacs.data.dataset import known_columns
+from wekacs.errors import UsageError
+
+Names: TypeAlias = str | Iterable[str] | None
+
+
+def listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else [] if names is None else list(map(str, names))
+
+
+@dataclass(frozen=True)
+class Options:
+    target: str | None = None
+    ignore: Sequence[str] = ()
+    nominal: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    decimal: str | None = None
+    drop_duplicates: bool = False
+    drop_conflicts: bool = False
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise UsageError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
+
+    def columns(self, option: Literal["ignore", "nominal", "keep"], names: list[str]) -> list[str]:
+        """The columns that an option names. "a,b" is two, unless a column has that very name."""
+        wanted: list[str] = []
+        for given in getattr(self, option):
+            wanted += [given] if given in names else [part.strip() for part in given.split(",")]
+        return known_columns(names, wanted)
+
+    def target_among(self, names: list[str], usual: str | None = None) -> str:
+        """The column named, else `usual`, else the last; never one that is ignored."""
+        ignored = self.columns("ignore", names)
+        if self.target is not None:
+            if self.target in ignored:
+                raise UsageError(f"Column {self.target!r} cannot be both the target and ignored.")
+            return known_columns(names, [str(self.target)])[0]
+        remaining = [name for name in names if name not in ignored]
+        if not remaining:
+            raise UsageError("Every column is ignored.")
+        return usual if usual is not None and usual in remaining else remaining[-1]

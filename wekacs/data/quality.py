@@ -1,0 +1,82 @@
+"""What to know about a table before trusting a result on it."""
+
+import warnings
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from wekacs.data.classes import COUNT_LABELS
+from wekacs.data.dataset import Dataset
+from wekacs.data.identifiers import identifies_rows
+from wekacs.data.kinds import as_floats, kind_of
+from wekacs.errors import WekacsWarning
+
+Mask = npt.NDArray[np.bool_]
+
+_FEW_ROWS = 20
+_NUMBERING_NAMES = {"id", "index", "row", "module", "module_id", "no", "nr", "#"}
+
+
+def duplicate_rows(data: Dataset) -> Mask:
+    """The rows that repeat an earlier row's metrics and label. Identifiers do not count."""
+    return _groups_and_labels(data).duplicated().to_numpy()
+
+
+def conflicting_rows(data: Dataset) -> Mask:
+    """The rows whose metrics also occur with another label."""
+    rows = _groups_and_labels(data)
+    labels_met = rows.groupby("group")["label"].transform("nunique")
+    return ((labels_met > 1) & rows["label"].notna()).to_numpy()
+
+
+def constant_columns(data: Dataset) -> list[str]:
+    return [str(name) for name, column in data.X.items() if column.nunique() <= 1]
+
+
+def without_leaks(data: Dataset, duplicates: bool, conflicts: bool) -> Dataset:
+    """`data` without duplicate rows, conflicting rows, both or neither."""
+    for wanted, find, what in [
+        (conflicts, conflicting_rows, "with equal metrics but different labels"),
+        (duplicates, duplicate_rows, "that repeat an earlier row"),
+    ]:
+        if wanted and (dropped := find(data)).any():
+            message = f"{data.name}: dropped {dropped.sum()} of {len(data)} rows {what}."
+            warnings.warn(message, WekacsWarning, stacklevel=2)
+            data = data.take(~dropped)
+    return data
+
+
+def describe_roles(data: Dataset) -> list[str]:
+    """The sentences with which a command says how it takes the columns."""
+    lines = [f"Credit for {data.name}: {data.credit}."] if data.credit else []
+    if data.identifiers:
+        lines.append(f"Carried along but not learned from: {', '.join(data.identifiers)}.")
+    if (
+        kind_of(data.frame[data.target]) == "numeric"
+        and tuple(data.y.cat.categories) == COUNT_LABELS
+    ):
+        lines.append(f"Column {data.target!r} is a count of defects: fp above 0, else nfp.")
+    if len(data) > _FEW_ROWS:
+        lines += [
+            f"Column {name!r} looks like an identifier but is learned from, as in Weka. "
+            "Leave it out with --ignore."
+            for name, column in data.X.items()
+            if _looks_like_identifier(str(name), column)
+        ]
+    return lines
+
+
+def _looks_like_identifier(name: str, column: pd.Series) -> bool:
+    if kind_of(column) == "nominal":
+        return identifies_rows(column)
+    return name.casefold() in _NUMBERING_NAMES and column.is_unique
+
+
+def _groups_and_labels(data: Dataset) -> pd.DataFrame:
+    """Rows with equal metrics get the same group. Missing equals missing."""
+    group = np.zeros(len(data), dtype=np.int64)
+    for _, column in data.X.items():
+        codes, distinct = pd.factorize(as_floats(column), use_na_sentinel=False)
+        group = pd.factorize(group * len(distinct) + codes)[0]
+    return pd.DataFrame({"group": group, "label": as_floats(data.y)})

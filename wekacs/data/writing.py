@@ -1,0 +1,152 @@
+"""`write`: a Dataset or a DataFrame to ARFF, CSV or TSV."""
+
+import os
+import sys
+import warnings
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+
+from wekacs.data.arff_write import write_arff
+from wekacs.data.csv_layout import clean
+from wekacs.data.csv_numbers import is_number
+from wekacs.data.csv_read import MISSING
+from wekacs.data.csv_write import guard_formula, write_csv
+from wekacs.data.dataset import Dataset
+from wekacs.data.files import StrPath, text_output
+from wekacs.data.identifiers import identifies_rows
+from wekacs.data.kinds import as_nominal, kind_of
+from wekacs.data.reading import from_frame
+from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
+
+_FORMATS = ("arff", "csv", "tsv")
+_LARGEST_EXACT_INTEGER = 2**53
+_FEW_ROWS = 20
+_COLUMNS_LISTED = 5
+
+
+def write(
+    data: Dataset | pd.DataFrame,
+    path: StrPath | IO[str] | IO[bytes],
+    *,
+    sparse: bool | None = None,
+    format: str | None = None,
+    comment: str = "",
+) -> None:
+    """Write ARFF, which loses nothing, or CSV or TSV, which warn of what they cannot hold.
+
+    Parameters
+    ----------
+    data : a Dataset or any DataFrame.
+    path : a file, which is replaced whole or not at all and gzipped if its name ends in .gz;
+        a file object; or "-" for standard output.
+    sparse : write every ARFF row sparse, or none. By default each row keeps its form.
+    format : "arff", "csv" or "tsv". By default the file's extension; ARFF for a stream.
+    comment : text for the top of an ARFF file.
+    """
+    format = _choose_format(path, format)
+    if format != "arff" and (sparse or comment):
+        raise UsageError(f"Only ARFF has sparse rows and comments, not {format.upper()}.")
+    if isinstance(data, pd.DataFrame):
+        data = _from_frame(data, path)
+    elif not isinstance(data, Dataset):
+        raise UsageError(f"write needs a Dataset or a DataFrame, not {type(data).__name__}.")
+    data = _settled(data)
+    destination = getattr(sys.stdout, "buffer", sys.stdout) if path == "-" else path
+    try:
+        if format == "arff":
+            kept = data.sparse_rows if sparse is None else None
+            mask = np.full(len(data), bool(sparse)) if kept is None else kept
+            with text_output(destination) as stream:
+                write_arff(data, stream, mask, comment)
+        else:
+            if lost := _lost_in_csv(data):
+                message = f"{format.upper()} cannot hold {'; '.join(lost)}. ARFF can."
+                warnings.warn(message, WekacsWarning, stacklevel=2)
+            write_csv(data.frame, destination, separator="," if format == "csv" else "\t")
+    except UnicodeEncodeError as error:
+        raise DataError(f"The table holds text that cannot be written: {error}.") from None
+
+
+def _choose_format(path: object, named: str | None) -> str:
+    if named is not None:
+        if named.lower() not in _FORMATS:
+            raise unknown_name("format", named, _FORMATS)
+        return named.lower()
+    is_file = isinstance(path, str | os.PathLike) and path != "-"
+    name = str(path if is_file else getattr(path, "name", ""))
+    extension = Path(name.lower().removesuffix(".gz")).suffix[1:]
+    if extension not in _FORMATS and is_file:
+        raise UsageError(f"{name}: end the name in .arff, .csv or .tsv, or give --format.")
+    return extension if extension in _FORMATS else "arff"
+
+
+def _from_frame(frame: pd.DataFrame, path: object) -> Dataset:
+    for name, column in frame.items():
+        if (
+            column.dtype.kind in "iu"
+            and column.astype("Float64").abs().ge(_LARGEST_EXACT_INTEGER).any()
+        ):
+            message = f"Column {name!r} has integers too long for Weka's numbers; they are rounded."
+            warnings.warn(message, WekacsWarning, stacklevel=3)
+    data = from_frame(frame)
+    if isinstance(path, str | os.PathLike) and path != "-":
+        data.relation = Path(Path(path).name.removesuffix(".gz")).stem
+    classes = data.frame[data.target]
+    if kind_of(classes) == "string" and not (len(data) > _FEW_ROWS and identifies_rows(classes)):
+        # Weka cannot learn a class that is a string.
+        data.frame[data.target] = as_nominal(classes)
+    return data
+
+
+def _settled(data: Dataset) -> Dataset:
+    """`data` checked afresh, since its frame and weights are open to change."""
+    columns = data.frame.columns
+    has_same_rows = data.sparse_rows is not None and len(data.sparse_rows) == len(data)
+    fresh = Dataset(
+        data.frame,
+        data.weights if (np.asarray(data.weights) != 1).any() else None,
+        data.relation,
+        data.target if data.target in columns else None,
+        identifiers=[name for name in data.identifiers if name in columns],
+        date_formats=data.date_formats,
+        column_weights=data.column_weights,
+        sparse_rows=data.sparse_rows if has_same_rows else None,
+    )
+    fresh._class_numbers = data._class_numbers
+    return fresh
+
+
+def _lost_in_csv(data: Dataset) -> list[str]:
+    lost = []
+    if (data.weights != 1).any():
+        lost.append("row weights")
+    if data.column_weights:
+        lost.append("column weights")
+    if data.target != data.frame.columns[-1]:
+        lost.append(f"that the target is {data.target!r}")
+    columns: dict[str, list[str]] = {}
+    for name, column in data.frame.items():
+        for what in _lost_of_column(column):
+            columns.setdefault(what, []).append(repr(name))
+    for what, names in columns.items():
+        more = ", ..." if len(names) > _COLUMNS_LISTED else ""
+        lost.append(f"{what} ({', '.join(names[:_COLUMNS_LISTED])}{more})")
+    return lost
+
+
+def _lost_of_column(column: pd.Series) -> list[str]:
+    kind = kind_of(column)
+    if kind not in ("nominal", "string"):
+        return []
+    texts = column.dropna().unique().tolist()
+    checks = {
+        "text that reads as missing": any(text in MISSING for text in texts),
+        "spaces around text": any(clean(guard_formula(text)) != text for text in texts),
+        "that labels are not numbers": bool(texts) and all(map(is_number, texts)),
+        "the order of labels or unused labels": kind == "nominal"
+        and texts != column.cat.categories.tolist(),
+    }
+    return [what for what, applies in checks.items() if applies]
