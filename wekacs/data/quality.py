@@ -10,7 +10,7 @@ from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import Dataset
 from wekacs.data.identifiers import identifies_rows
 from wekacs.data.kinds import as_floats, kind_of
-from wekacs.errors import WekacsWarning
+from wekacs.errors import DataError, WekacsWarning
 
 Mask = npt.NDArray[np.bool_]
 
@@ -52,10 +52,7 @@ def describe_roles(data: Dataset) -> list[str]:
     lines = [f"Credit for {data.name}: {data.credit}."] if data.credit else []
     if data.identifiers:
         lines.append(f"Carried along but not learned from: {', '.join(data.identifiers)}.")
-    if (
-        kind_of(data.frame[data.target]) == "numeric"
-        and tuple(data.y.cat.categories) == COUNT_LABELS
-    ):
+    if _is_count(data):
         lines.append(f"Column {data.target!r} is a count of defects: fp above 0, else nfp.")
     if len(data) > _FEW_ROWS:
         lines += [
@@ -79,4 +76,18 @@ def _groups_and_labels(data: Dataset) -> pd.DataFrame:
     for _, column in data.X.items():
         codes, distinct = pd.factorize(as_floats(column), use_na_sentinel=False)
         group = pd.factorize(group * len(distinct) + codes)[0]
-    return pd.DataFrame({"group": group, "label": as_floats(data.y)})
+    return pd.DataFrame({"group": group, "label": as_floats(_labels(data))})
+
+
+def _labels(data: Dataset) -> pd.Series:
+    """The classes, or the target as it is where it cannot be a class."""
+    try:
+        return data.y
+    except DataError:
+        return data.frame[data.target]
+
+
+def _is_count(data: Dataset) -> bool:
+    labels = _labels(data)
+    became_nominal = kind_of(labels) != kind_of(data.frame[data.target])
+    return became_nominal and tuple(labels.cat.categories) == COUNT_LABELS
