@@ -11,9 +11,12 @@ __version__ = "0.1.0"
 # Loaded on first use, so that `import wekacs` and `--help` do not wait for scikit-learn.
 _HOMES = {
     "wekacs.errors": ["WekacsError", "UsageError", "DataError", "JavaError", "WekacsWarning"],
-    "wekacs.data": ["Dataset", "read", "write"],
+    "wekacs.data": ["Dataset", "read", "write", "from_liac", "to_liac"],
     "wekacs.costs": ["CostMatrix"],
     "wekacs.bridge.jvm": ["configure"],
+    "wekacs.study": ["Study", "open_study"],
+    "wekacs.comparison": ["compare"],
+    "wekacs.report": ["write_report"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 

@@ -52,7 +52,7 @@ def checked_seed(seed: object) -> int:
 
 
 def folds(labels: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
-    """Training and test positions, in Weka's order, of `-x count -s seed`. -1 is a missing class."""
+    """Training and test positions of Weka's `-x count -s seed`. -1 is a missing class."""
     if count < 2:
         raise UsageError(f"Cross-validation needs at least 2 folds, not {count}.")
     if count > len(labels):

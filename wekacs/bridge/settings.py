@@ -1,4 +1,4 @@
-"""Which Java and which Weka to use. Settings live in the environment, so that workers inherit them."""
+"""Which Java and Weka to use. Settings live in the environment, so that workers inherit them."""
 
 import importlib.util
 import os

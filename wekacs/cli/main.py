@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import wekacs
+from wekacs.cli import compare, convert, data, plugin, report
 from wekacs.cli.console import err, out
 from wekacs.errors import WekacsError
 
@@ -22,6 +23,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+app.command()(compare.compare)
+app.command()(report.report)
+app.command()(convert.convert)
+app.add_typer(data.app, name="data")
+app.add_typer(plugin.app, name="plugin")
 
 
 def _print_version(wanted: bool) -> None:

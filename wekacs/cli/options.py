@@ -26,14 +26,14 @@ CostMatrixText = Annotated[
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The seed of techniques and learners.")]
 Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", metavar="N", help="Threads. [default: all cores]")
+    int | None, typer.Option("--jobs", "-j", metavar="N", help="Threads. Default: one a core.")
 ]
 Engine = Annotated[
     str | None,
     typer.Option(
         metavar="auto|weka",
         help="auto grows the same trees faster where it can; weka always runs stock Weka. "
-        "[default: auto]",
+        "Default: auto.",
     ),
 ]
 Scheduler = Annotated[

@@ -21,7 +21,7 @@ def train_adacost(
     start: Start = "cost",
     signed: bool = False,
 ) -> Committee:
-    """`signed` keeps negative votes instead of stopping; at low ratios that inverts the ensemble."""
+    """`signed` keeps negative votes instead of stopping, which at low ratios inverts them all."""
     row_costs = costs.per_row(sample)
     highest = costs.per_class().max() if costs.miss_factors is None else row_costs.max()
     scaled = row_costs / highest

@@ -117,7 +117,7 @@ def odds_of_success(error: float) -> float | None:
 
 
 def exp(values: Floats) -> Floats:
-    """NumPy's own exp rounds differently from one processor to the next; the C library's less so."""
+    """NumPy's own exp rounds differently from one processor to the next."""
     distinct, places = np.unique(values, return_inverse=True)
     return np.array([math.exp(value) for value in distinct.tolist()])[places].reshape(values.shape)
 

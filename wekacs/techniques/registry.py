@@ -31,6 +31,7 @@ TECHNIQUES: dict[str, Callable[..., Predictor]] = {
     "metacost": train_metacost,
 }
 
+_TAKE_ANY_MATRIX = ("none", "threshold", "metacost")
 _SPELLINGS = {"adc2": "adac2"}
 _OPTIONS: dict[str, tuple[str, Any]] = {
     "uniform-start": ("start", "uniform"),
@@ -67,6 +68,11 @@ class Technique:
         if len(dict(chosen)) < len(chosen):
             raise UsageError(f"The options of {name!r} contradict each other.")
         return cls(name, base, "balanced" in words, dict(chosen))
+
+    def check(self, costs: Costs) -> None:
+        """Refuse, ahead of any training, costs that this technique cannot work with."""
+        if self.base not in _TAKE_ANY_MATRIX:
+            costs.per_class()
 
     def train(self, learner: Learner, sample: Sample, costs: Costs, seed: int = 1) -> Predictor:
         """Train on `sample`, in which every row has a class."""

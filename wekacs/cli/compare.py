@@ -1,0 +1,140 @@
+"""`wekacs compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekacs.cli import data_options as reading
+from wekacs.cli import options
+from wekacs.cli.console import out as console
+
+SOME_FAILED = 1
+
+
+def compare(
+    data: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="DATA...", help="ARFF or CSV files, catalogue names, or study.toml."
+        ),
+    ],
+    learners: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--learners",
+            "--learner",
+            metavar="LIST",
+            help='j48, rf100, or a Weka class with options, such as "NaiveBayes -K". Default: j48.',
+        ),
+    ] = None,
+    techniques: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--techniques",
+            "--technique",
+            metavar="LIST",
+            help="none, weighting, balanced, threshold, rus, metacost, adacost, adac2, csb2 (the "
+            "default) or adacost-signed. Any takes +balanced, as in rus+balanced.",
+        ),
+    ] = None,
+    cost_ratios: Annotated[
+        list[str] | None,
+        typer.Option(
+            *options.COST_RATIO_FLAGS[::-1],
+            metavar="LIST",
+            help="How many false alarms one missed positive costs; 1..30 is every whole ratio. "
+            "Default: 10,25,50.",
+        ),
+    ] = None,
+    cost_matrix: options.CostMatrixText = None,
+    runs: Annotated[
+        int | None, typer.Option(metavar="N", help="Repetitions. Default: 10, or 1 with --test.")
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(metavar="N", help="Folds a run. Default: 10.")
+    ] = None,
+    test: Annotated[
+        str | None,
+        typer.Option(metavar="DATA", help="Train on all of DATA and score this, instead of folds."),
+    ] = None,
+    effort: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Also report recall at 20% of this effort, and Popt."),
+    ] = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for results. A study in it is resumed.")
+    ] = Path("results"),
+    target: reading.Target = None,
+    positive: reading.Positive = None,
+    ignore: reading.Ignore = None,
+    nominal: reading.Nominal = None,
+    keep: reading.Keep = None,
+    missing: reading.Missing = None,
+    decimal: reading.Decimal = None,
+    encoding: reading.Encoding = None,
+    drop_duplicates: reading.DropDuplicates = False,
+    drop_conflicts: reading.DropConflicts = False,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The seed of techniques and learners. Default: 1."),
+    ] = None,
+    jobs: options.Jobs = None,
+    engine: options.Engine = None,
+    scheduler: options.Scheduler = None,
+    weka_jar: options.WekaJar = None,
+    report: Annotated[bool, typer.Option(help="Whether to write DIR/report.html.")] = True,
+) -> None:
+    """Rank cost-sensitive techniques by cost.
+
+    Cross-validates each learner and technique at each cost ratio on Weka's own folds, and writes
+    folds.csv and report.html. Exits with 1 if some evaluations failed.
+
+    \b
+    Example:
+      wekacs compare django-4.2 --cost-ratios 10,25 --runs 1 --out results
+    """
+    from wekacs import comparison
+    from wekacs.errors import UsageError
+    from wekacs.report.terminal import print_summary
+
+    options.use_weka(weka_jar)
+    study = comparison.compare(
+        data,
+        learners=learners,
+        techniques=techniques,
+        cost_ratios=None if cost_ratios is None else ",".join(cost_ratios),
+        cost_matrix=cost_matrix,
+        runs=runs,
+        folds=folds,
+        test=test,
+        positive=positive,
+        effort=effort,
+        seed=seed,
+        out=out,
+        jobs=jobs,
+        engine=engine or "auto",
+        scheduler=scheduler,
+        report=False,
+        progress=True,
+        target=target,
+        ignore=ignore,
+        nominal=nominal,
+        keep=keep,
+        missing=missing,
+        decimal=decimal,
+        encoding=encoding,
+        drop_duplicates=drop_duplicates or None,
+        drop_conflicts=drop_conflicts or None,
+    )
+    if study.folds.empty:
+        raise UsageError("Every evaluation failed.")
+    print_summary(study, console)
+    written = [out / "folds.csv"]
+    if report:
+        from wekacs.report import write_report
+
+        written.append(out / write_report(study).name)
+    console.print(f"Wrote {' and '.join(map(str, written))}.")
+    if len(study.failures):
+        raise typer.Exit(SOME_FAILED)

@@ -1,0 +1,7 @@
+"""Studies: plan them, run what is missing, keep the results."""
+
+from wekacs.study.plan import Entry, Plan
+from wekacs.study.results import Study, open_study
+from wekacs.study.run import Watcher, run_study
+
+__all__ = ["Entry", "Plan", "Study", "Watcher", "open_study", "run_study"]

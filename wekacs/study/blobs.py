@@ -1,0 +1,44 @@
+"""Arrays in the store: little-endian, compressed with zlib, and exact."""
+
+import zlib
+
+import numpy as np
+import numpy.typing as npt
+
+from wekacs.data.kinds import Floats
+
+ROWS, NUMBERS, FLAGS = "<i4", "<f8", "?"
+
+
+def pack(values: npt.ArrayLike, dtype: str) -> bytes:
+    return zlib.compress(np.asarray(values, dtype=dtype).tobytes())
+
+
+def unpack(blob: bytes, dtype: str) -> np.ndarray:
+    return np.frombuffer(zlib.decompress(blob), dtype=dtype)
+
+
+def pack_scores(scores: Floats, flagged: npt.NDArray[np.bool_]) -> bytes:
+    """The count of distinct scores, those scores, then 2 * its score's place + flag for each row.
+
+    Trees give few distinct scores, so a row mostly takes less than a byte.
+    """
+    distinct, places = np.unique(scores, return_inverse=True)
+    parts = (
+        np.array([len(distinct)], dtype=ROWS),
+        distinct.astype(NUMBERS),
+        (2 * places + flagged).astype(_code_type(len(distinct))),
+    )
+    return zlib.compress(b"".join(part.tobytes() for part in parts), 1)
+
+
+def unpack_scores(blob: bytes) -> tuple[Floats, npt.NDArray[np.bool_]]:
+    raw = zlib.decompress(blob)
+    count = int(np.frombuffer(raw, ROWS, count=1)[0])
+    distinct = np.frombuffer(raw, NUMBERS, count=count, offset=4)
+    codes = np.frombuffer(raw, _code_type(count), offset=4 + 8 * count)
+    return distinct[codes // 2], codes % 2 == 1
+
+
+def _code_type(count: int) -> str:
+    return "u1" if count <= 2**7 else "<u2" if count <= 2**15 else "<u4"

@@ -1,0 +1,83 @@
+"""The SQLite file of a study: its tables, its format version, and its errors in plain words."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from wekacs.errors import UsageError, WekacsError
+
+FILE_NAME = "study.sqlite"
+FORMAT_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"wkcs")
+_LOCK_WAIT_SECONDS = 300
+_KEY = "dataset, learner, technique, cost, run, fold"
+_KEY_COLUMNS = "dataset TEXT, learner TEXT, technique TEXT, cost TEXT, run INTEGER, fold INTEGER"
+
+# Released stores must open for ever: change this only with a new version and a tested migration.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE plans (
+    id INTEGER PRIMARY KEY, command TEXT, runs INTEGER, folds INTEGER, seed INTEGER, sets TEXT,
+    weka TEXT, java TEXT, wekacs TEXT
+);
+CREATE TABLE datasets (
+    dataset TEXT PRIMARY KEY, stem TEXT, source TEXT, fingerprint TEXT, rows INTEGER,
+    positives INTEGER, attributes INTEGER, positive TEXT, test TEXT, test_fingerprint TEXT,
+    effort TEXT, is_positive BLOB, weights BLOB, efforts BLOB
+);
+CREATE TABLE test_rows (
+    dataset TEXT, run INTEGER, fold INTEGER, rows BLOB, PRIMARY KEY (dataset, run, fold)
+);
+CREATE TABLE cells (
+    id INTEGER PRIMARY KEY, {_KEY_COLUMNS}, plan INTEGER, engine TEXT, checked INTEGER,
+    tp REAL, fn REAL, fp REAL, tn REAL, correct REAL, tc REAL, tc_inspect_everything REAL,
+    tc_inspect_nothing REAL, auc REAL, UNIQUE ({_KEY})
+);
+CREATE INDEX cells_by_fold ON cells (dataset, run, fold);
+CREATE TABLE scores (cell INTEGER PRIMARY KEY REFERENCES cells ON DELETE CASCADE, scores BLOB);
+CREATE TABLE failures ({_KEY_COLUMNS}, message TEXT);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+@contextlib.contextmanager
+def connect(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+    path = folder / FILE_NAME
+    if not create and not path.is_file():
+        raise no_study(folder)
+    try:
+        # The default rollback journal keeps it one file, and works on a network drive.
+        with contextlib.closing(sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS)) as database:
+            database.execute("PRAGMA foreign_keys = ON")
+            if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                if not create:
+                    raise no_study(folder)
+                database.executescript(_SCHEMA)
+            _check_format(database, path)
+            yield database
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise WekacsError(
+                f"Cannot write to {path}: {error}. The results so far are safe; "
+                "make room on the disk and run the same command again."
+            ) from None
+        raise WekacsError(f"Cannot use the study store {path}: {error}.") from None
+
+
+def no_study(folder: Path) -> UsageError:
+    return UsageError(f"{folder} holds no study. `wekacs compare DATA --out DIR` makes one.")
+
+
+def _check_format(database: sqlite3.Connection, path: Path) -> None:
+    if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        raise UsageError(f"{path} is not a wekacs study store.")
+    version = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise UsageError(
+            f"{path} has format {version}, and this wekacs reads up to {FORMAT_VERSION}. "
+            "Upgrade wekacs."
+        )
