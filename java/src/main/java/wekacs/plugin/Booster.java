@@ -56,9 +56,9 @@ public abstract class Booster extends CostClassifier {
   /** Null ends the boosting. */
   protected abstract Step step(Round round, Costs costs);
 
-  /** Adds one model's vote on a row to the tally per class. */
-  protected void castVote(double[] tally, double vote, double[] probabilities, Costs costs) {
-    tally[Utils.maxIndex(probabilities)] += vote;
+  /** The share of its vote that a model casts when it gives these probabilities. */
+  protected double voteShare(double[] probabilities) {
+    return 1;
   }
 
   @Override
@@ -131,14 +131,20 @@ public abstract class Booster extends CostClassifier {
 
   @Override
   protected double[] predict(Instance row, Costs costs) throws Exception {
+    return models.length == 1 ? support(row) : Utils.logs2probs(support(row));
+  }
+
+  /** The votes summed per predicted class, or the probabilities of a lone model. */
+  protected double[] support(Instance row) throws Exception {
     if (models.length == 1) {
       return models[0].distributionForInstance(row);
     }
     double[] tally = new double[row.numClasses()];
     for (int round = 0; round < models.length; round++) {
-      castVote(tally, votes[round], models[round].distributionForInstance(row), costs);
+      double[] probabilities = models[round].distributionForInstance(row);
+      tally[Utils.maxIndex(probabilities)] += votes[round] * voteShare(probabilities);
     }
-    return Utils.logs2probs(tally);
+    return tally;
   }
 
   @Override

@@ -9,6 +9,7 @@ import weka.core.Capabilities.Capability;
 import weka.core.Instances;
 import weka.core.Option;
 import weka.core.TechnicalInformationHandler;
+import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
 import weka.filters.SimpleBatchFilter;
 import weka.filters.SupervisedFilter;
@@ -73,6 +74,7 @@ public abstract class CostFilter extends SimpleBatchFilter
   public void setOptions(String[] options) throws Exception {
     costOptions.set(options);
     super.setOptions(options);
+    Utils.checkForRemainingOptions(options);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package wekacs.plugin;
 
 import java.io.Serializable;
+import java.util.stream.IntStream;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -16,7 +17,7 @@ public final class Costs implements Serializable {
     this.matrix = matrix;
   }
 
-  /** Each class's row divided by that class's weight in the data. */
+  /** Each class's row divided by that class's weight. An absent class costs nothing. */
   Costs balanced(Instances data) {
     double[] classWeights = classWeights(data);
     double[][] result = new double[matrix.length][matrix.length];
@@ -31,10 +32,14 @@ public final class Costs implements Serializable {
 
   /** What each error costs beyond the right answer: the matrix less each column's diagonal. */
   public double[][] errorCosts() {
+    // Weka leaves a matrix as it is when its whole diagonal is within the tolerance of 0.
+    boolean subtract =
+        IntStream.range(0, matrix.length).anyMatch(k -> matrix[k][k] >= Round.TOLERANCE);
     double[][] result = new double[matrix.length][matrix.length];
     for (int actual = 0; actual < matrix.length; actual++) {
       for (int predicted = 0; predicted < matrix.length; predicted++) {
-        result[actual][predicted] = matrix[actual][predicted] - matrix[predicted][predicted];
+        result[actual][predicted] =
+            matrix[actual][predicted] - (subtract ? matrix[predicted][predicted] : 0);
         if (result[actual][predicted] < 0) {
           throw new IllegalArgumentException(
               "Column "
@@ -66,12 +71,12 @@ public final class Costs implements Serializable {
     return result;
   }
 
-  /** The first class of least expected cost. */
-  public int cheapestClass(double[] probabilities) {
+  /** The first class of least expected cost, given probabilities or votes for the classes. */
+  public int cheapestClass(double[] support) {
     double[] expected = new double[matrix.length];
     for (int predicted = 0; predicted < matrix.length; predicted++) {
       for (int actual = 0; actual < matrix.length; actual++) {
-        expected[predicted] += probabilities[actual] * matrix[actual][predicted];
+        expected[predicted] += support[actual] * matrix[actual][predicted];
       }
     }
     return Utils.minIndex(expected);

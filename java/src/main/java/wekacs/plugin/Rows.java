@@ -19,10 +19,9 @@ public final class Rows {
   }
 
   /** Keeps of each class a share equal to its cost over the largest cost, in the rows' order. */
-  public static Instances undersampled(Instances data, Costs costs, int seed) {
+  public static Instances undersampled(Instances data, Costs costs, Random random) {
     double[] classCosts = costs.classCosts();
     double largest = classCosts[Utils.maxIndex(classCosts)];
-    Random random = new Random(seed);
     List<Integer> kept = new ArrayList<>();
     for (int label = 0; label < classCosts.length; label++) {
       List<Integer> rows = rowsOf(data, label);

@@ -1,7 +1,6 @@
 package weka.classifiers.meta;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -49,13 +48,7 @@ public class CSB2 extends Booster {
     double odds = (1 - error) / error;
     double vote = Math.log(odds);
     double[][] errorCosts = costs.errorCosts();
-    // The update depends on the scale of the costs, so the cheapest error is made to cost 1.
-    double cheapest =
-        Arrays.stream(errorCosts)
-            .flatMapToDouble(Arrays::stream)
-            .filter(c -> c > 0)
-            .min()
-            .orElse(1);
+    double cheapest = cheapestError(errorCosts);
     double[] weights = round.weights.clone();
     for (int row = 0; row < weights.length; row++) {
       double exponent = 0.5 * vote * round.confidence[row];
@@ -69,20 +62,32 @@ public class CSB2 extends Booster {
     return new Step(vote, weights);
   }
 
+  /** A correct row's factor is 1, so the result would otherwise depend on the unit of cost. */
+  private static double cheapestError(double[][] errorCosts) {
+    double cheapest = Double.POSITIVE_INFINITY;
+    for (int actual = 0; actual < errorCosts.length; actual++) {
+      for (int predicted = 0; predicted < errorCosts.length; predicted++) {
+        if (actual != predicted && errorCosts[actual][predicted] > 0) {
+          cheapest = Math.min(cheapest, errorCosts[actual][predicted]);
+        }
+      }
+    }
+    return cheapest;
+  }
+
   @Override
-  protected void castVote(double[] tally, double vote, double[] probabilities, Costs costs) {
-    int predicted = Utils.maxIndex(probabilities);
-    tally[predicted] += confidenceRated ? vote * probabilities[predicted] : vote;
+  protected double voteShare(double[] probabilities) {
+    return confidenceRated ? probabilities[Utils.maxIndex(probabilities)] : 1;
   }
 
   @Override
   protected double[] predict(Instance row, Costs costs) throws Exception {
-    double[] probabilities = super.predict(row, costs);
     if (!minimizeExpectedCost) {
-      return probabilities;
+      return super.predict(row, costs);
     }
-    double[] decision = new double[probabilities.length];
-    decision[costs.cheapestClass(probabilities)] = 1;
+    // Weka's evaluation takes the largest probability, so the decision must get all of it.
+    double[] decision = new double[row.numClasses()];
+    decision[costs.cheapestClass(support(row))] = 1;
     return decision;
   }
 

@@ -31,10 +31,11 @@ public class CostRatioUndersampling extends SingleModelClassifier {
 
   @Override
   protected void train(Instances data, Costs costs) throws Exception {
-    Instances kept = Rows.undersampled(data, costs, getSeed());
+    Random random = new Random(getSeed());
+    Instances kept = Rows.undersampled(data, costs, random);
     if (!(m_Classifier instanceof WeightedInstancesHandler)
         && !kept.allInstanceWeightsIdentical()) {
-      kept = kept.resampleWithWeights(new Random(getSeed()));
+      kept = kept.resampleWithWeights(random);
     }
     m_Classifier.buildClassifier(kept);
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Random;
 import weka.core.Instances;
 import weka.core.Option;
 import weka.core.TechnicalInformation;
@@ -41,7 +42,7 @@ public class CostRatioSubsample extends CostFilter {
 
   @Override
   protected Instances apply(Instances data, Costs costs) {
-    return Rows.undersampled(data, costs, seed);
+    return Rows.undersampled(data, costs, new Random(seed));
   }
 
   @Override
