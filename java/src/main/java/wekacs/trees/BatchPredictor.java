@@ -19,6 +19,7 @@ final class BatchPredictor {
   /** The distinct patterns among the rows, in no lasting order. */
   private final int[] batch;
 
+  private final int[] spare;
   private final int[] rowOfPattern;
   private final double[] patternSums;
 
@@ -46,6 +47,7 @@ final class BatchPredictor {
       }
     }
     batch = Arrays.copyOf(distinct, count);
+    spare = new int[count];
   }
 
   /** Adds one tree's probabilities; {@code trainedHere} says that its cuts hold for this table. */
@@ -122,16 +124,19 @@ final class BatchPredictor {
   /** Moves the patterns whose bin is at most {@code cut} to the front; returns where they end. */
   private int partition(int predictor, int cut, int from, int to) {
     int[] patterns = batch;
-    int[] cells = bins.cells;
-    int width = bins.predictors;
-    int middle = from;
+    BinArray column = bins.byPredictor[predictor];
+    int[] others = spare;
+    int moved = 0;
     for (int i = from; i < to; i++) {
       int pattern = patterns[i];
-      patterns[i] = patterns[middle];
-      patterns[middle] = pattern;
-      middle += (cells[pattern * width + predictor] - cut - 1) >>> 31;
+      int side = (cut - column.get(pattern)) >>> 31;
+      // Writing to both sides is cheaper than a branch that cannot be predicted.
+      patterns[i - moved] = pattern;
+      others[moved] = pattern;
+      moved += side;
     }
-    return middle;
+    System.arraycopy(others, 0, patterns, to - moved, moved);
+    return to - moved;
   }
 
   private void addLeaf(double[] probabilities, int start, int from, int to) {

@@ -36,7 +36,10 @@ final class Bins {
   final int patterns;
 
   /** The bin of a pattern and a predictor, at {@code pattern * predictors + predictor}. */
-  final int[] cells;
+  final BinArray cells;
+
+  /** The same by predictor and then pattern, for passes that read one predictor. */
+  final BinArray[] byPredictor;
 
   Bins(Instances header, double[][] columns, int rows) {
     predictors = columns.length;
@@ -58,7 +61,16 @@ final class Bins {
     complete = !anyMissing;
     patternOfRow = new int[rows];
     patterns = mergeEqualRows(allCells);
-    cells = Arrays.copyOf(allCells, patterns * predictors);
+    cells = new BinArray(patterns * predictors, size());
+    byPredictor = new BinArray[predictors];
+    for (int predictor = 0; predictor < predictors; predictor++) {
+      byPredictor[predictor] = new BinArray(patterns, size());
+      for (int pattern = 0; pattern < patterns; pattern++) {
+        int cell = pattern * predictors + predictor;
+        cells.set(cell, allCells[cell]);
+        byPredictor[predictor].set(pattern, allCells[cell]);
+      }
+    }
   }
 
   /** Gives each predictor its run and returns the values of all bins. */

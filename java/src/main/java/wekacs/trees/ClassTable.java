@@ -28,6 +28,23 @@ final class ClassTable {
     return table;
   }
 
+  /** Returns a leaf's table of the rows in one branch. */
+  ClassTable ofBranch(int branch) {
+    ClassTable table = new ClassTable(0, classes);
+    System.arraycopy(cells, branch * classes, table.classTotals, 0, classes);
+    table.total = branchTotals[branch];
+    return table;
+  }
+
+  ClassTable copy() {
+    ClassTable table = new ClassTable(branchTotals.length, classes);
+    System.arraycopy(cells, 0, table.cells, 0, cells.length);
+    System.arraycopy(branchTotals, 0, table.branchTotals, 0, branchTotals.length);
+    System.arraycopy(classTotals, 0, table.classTotals, 0, classes);
+    table.total = total;
+    return table;
+  }
+
   /** Returns a leaf's table of this table's rows and some more. */
   ClassTable plus(Sample sample, int[] items) {
     ClassTable table = new ClassTable(0, classes);
@@ -124,7 +141,7 @@ final class ClassTable {
     int majority = 0;
     double largest = 0;
     for (int c = 0; c < classes; c++) {
-      if (Tolerance.exceeds(classTotals[c], largest, roundoff * (classTotals[c] + largest))) {
+      if (Tolerance.exceeds(classTotals[c], largest, roundoff * total)) {
         majority = c;
         largest = classTotals[c];
       }
@@ -140,8 +157,7 @@ final class ClassTable {
   int largestBranch(double roundoff) {
     int largest = 0;
     for (int branch = 1; branch < branchTotals.length; branch++) {
-      double doubt = roundoff * (branchTotals[largest] + branchTotals[branch]);
-      if (Tolerance.atMost(branchTotals[largest], branchTotals[branch], doubt)) {
+      if (Tolerance.atMost(branchTotals[largest], branchTotals[branch], roundoff * total)) {
         largest = branch;
       }
     }

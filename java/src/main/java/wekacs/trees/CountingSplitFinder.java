@@ -16,6 +16,18 @@ final class CountingSplitFinder {
 
   private static final int MOST_DRAWN = Integer.SIZE;
 
+  /** The rough score of one branch with few rows, by {@link Tally#compact}. */
+  private static final int[] SMALL_SCORE = new int[Tally.COMPACT_VALUES];
+
+  static {
+    for (int first = 0; first < Tally.COMPACT_LIMIT; first++) {
+      for (int second = 0; second < Tally.COMPACT_LIMIT; second++) {
+        long tally = Tally.of(0, first) + Tally.of(1, second);
+        SMALL_SCORE[Tally.compact(tally)] = (int) Math.round(addTerms(0, tally) * SCALE);
+      }
+    }
+  }
+
   private final Bins bins;
   private final long[] items;
   private final int[] roughTerm;
@@ -26,20 +38,24 @@ final class CountingSplitFinder {
   private final long[] occupied;
 
   /**
-   * The scan of each predictor, from its first bin's index: for each bin in use, its number, the
-   * tally up to and including it, and the rough score of cutting after it.
+   * The scans of the predictors, one after another: for each bin in use, its number, the tally up
+   * to and including it, and the rough score of cutting after it.
    */
   private final int[] scannedBin;
 
   private final long[] scannedLeft;
   private final int[] scannedScore;
 
-  /** The predictors under examination, where each one's scan ends, and its best rough score. */
+  /** The predictors under examination, where each one's scan starts, and its best rough score. */
   private final int[] drawn = new int[MOST_DRAWN];
 
-  private final int[] scanEnd = new int[MOST_DRAWN];
+  private final int[] scanStart = new int[MOST_DRAWN + 1];
   private final int[] topScore = new int[MOST_DRAWN];
 
+  /** A node with this many items sweeps all bins, which is then cheaper than keeping the bitmap. */
+  private final int sweepFrom;
+
+  private boolean sweeping;
   private double bestGain;
 
   /** The predictor of the split found. */
@@ -59,6 +75,7 @@ final class CountingSplitFinder {
     scannedBin = new int[bins.size()];
     scannedLeft = new long[bins.size()];
     scannedScore = new int[bins.size()];
+    sweepFrom = bins.size() / bins.predictors / 2;
     roughTerm = new int[rows + 1];
     for (int count = 0; count <= rows; count++) {
       // Large terms wrap around, which cancels in a score.
@@ -75,6 +92,7 @@ final class CountingSplitFinder {
       for (int i = 0; i < count; i++) {
         drawn[i] = draw.next();
       }
+      sweeping = to - from >= sweepFrom;
       fill(count, from, to);
       examine(count, tally);
     }
@@ -84,7 +102,11 @@ final class CountingSplitFinder {
   private void fill(int count, int from, int to) {
     int next = 0;
     for (; next + 4 <= count; next += 4) {
-      fillFour(next, from, to);
+      if (sweeping) {
+        fillFourUnmarked(next, from, to);
+      } else {
+        fillFour(next, from, to);
+      }
     }
     for (; next < count; next++) {
       fillOne(drawn[next], from, to);
@@ -92,34 +114,63 @@ final class CountingSplitFinder {
   }
 
   private void fillOne(int filled, int from, int to) {
-    int[] cells = bins.cells;
-    int width = bins.predictors;
     for (int i = from; i < to; i++) {
-      add(cells[Tally.pattern(items[i]) * width + filled], items[i]);
+      int bin = bins.cells.get(Tally.pattern(items[i]) * bins.predictors + filled);
+      histogram[bin] += items[i];
+      if (!sweeping) {
+        occupied[bin >>> 6] |= 1L << bin;
+      }
     }
   }
 
   /** Neighbouring rows often share a bin; four histograms at once hide the wait for its update. */
   private void fillFour(int start, int from, int to) {
-    int[] cells = bins.cells;
+    BinArray cells = bins.cells;
+    long[] tallies = histogram;
+    long[] marks = occupied;
     int width = bins.predictors;
-    int a = drawn[start];
-    int b = drawn[start + 1];
-    int c = drawn[start + 2];
-    int d = drawn[start + 3];
+    int p = drawn[start];
+    int q = drawn[start + 1];
+    int r = drawn[start + 2];
+    int s = drawn[start + 3];
     for (int i = from; i < to; i++) {
       long item = items[i];
       int offset = Tally.pattern(item) * width;
-      add(cells[offset + a], item);
-      add(cells[offset + b], item);
-      add(cells[offset + c], item);
-      add(cells[offset + d], item);
+      int a = cells.get(offset + p);
+      int b = cells.get(offset + q);
+      int c = cells.get(offset + r);
+      int d = cells.get(offset + s);
+      tallies[a] += item;
+      tallies[b] += item;
+      tallies[c] += item;
+      tallies[d] += item;
+      marks[a >>> 6] |= 1L << a;
+      marks[b >>> 6] |= 1L << b;
+      marks[c >>> 6] |= 1L << c;
+      marks[d >>> 6] |= 1L << d;
     }
   }
 
-  private void add(int bin, long item) {
-    histogram[bin] += item;
-    occupied[bin >>> 6] |= 1L << bin;
+  private void fillFourUnmarked(int start, int from, int to) {
+    BinArray cells = bins.cells;
+    long[] tallies = histogram;
+    int width = bins.predictors;
+    int p = drawn[start];
+    int q = drawn[start + 1];
+    int r = drawn[start + 2];
+    int s = drawn[start + 3];
+    for (int i = from; i < to; i++) {
+      long item = items[i];
+      int offset = Tally.pattern(item) * width;
+      int a = cells.get(offset + p);
+      int b = cells.get(offset + q);
+      int c = cells.get(offset + r);
+      int d = cells.get(offset + s);
+      tallies[a] += item;
+      tallies[b] += item;
+      tallies[c] += item;
+      tallies[d] += item;
+    }
   }
 
   private void examine(int count, long tally) {
@@ -127,9 +178,14 @@ final class CountingSplitFinder {
     for (int i = 0; i < count; i++) {
       if (bins.nominal[drawn[i]]) {
         offerNominal(drawn[i], tally);
+        scanStart[i + 1] = scanStart[i];
         topScore[i] = Integer.MIN_VALUE;
       } else {
-        scan(i, tally);
+        if (sweeping) {
+          sweep(i, tally);
+        } else {
+          scan(i, tally);
+        }
         best = Math.max(best, topScore[i]);
       }
     }
@@ -144,25 +200,51 @@ final class CountingSplitFinder {
   }
 
   private void scan(int index, long tally) {
-    int next = bins.firstBin[drawn[index]];
+    int next = scanStart[index];
     int lastWord = bins.missingBin[drawn[index]] >>> 6;
     int best = Integer.MIN_VALUE;
+    boolean small = Math.max(Tally.first(tally), Tally.second(tally)) < Tally.COMPACT_LIMIT;
     long sum = 0;
-    for (int word = next >>> 6; word <= lastWord; word++) {
+    for (int word = bins.firstBin[drawn[index]] >>> 6; word <= lastWord; word++) {
       long bits = occupied[word];
       occupied[word] = 0;
       for (; bits != 0; bits &= bits - 1) {
         int bin = word << 6 | Long.numberOfTrailingZeros(bits);
         sum += histogram[bin];
         histogram[bin] = 0;
-        int score = roughScore(sum) + roughScore(tally - sum);
+        int score =
+            small
+                ? SMALL_SCORE[Tally.compact(sum)] + SMALL_SCORE[Tally.compact(tally - sum)]
+                : roughScore(sum) + roughScore(tally - sum);
         scannedBin[next] = bin;
         scannedLeft[next] = sum;
         scannedScore[next++] = score;
         best = Math.max(best, score);
       }
     }
-    scanEnd[index] = next;
+    scanStart[index + 1] = next;
+    topScore[index] = best;
+  }
+
+  private void sweep(int index, long tally) {
+    int start = scanStart[index];
+    int next = start;
+    long sum = 0;
+    for (int bin = bins.firstBin[drawn[index]]; sum != tally; bin++) {
+      long inBin = Tally.withoutPattern(histogram[bin]);
+      histogram[bin] = 0;
+      sum += inBin;
+      scannedBin[next] = bin;
+      scannedLeft[next] = sum;
+      next += (int) (-inBin >>> 63);
+    }
+    int best = Integer.MIN_VALUE;
+    for (int i = start; i < next; i++) {
+      int score = roughScore(scannedLeft[i]) + roughScore(tally - scannedLeft[i]);
+      scannedScore[i] = score;
+      best = Math.max(best, score);
+    }
+    scanStart[index + 1] = next;
     topScore[index] = best;
   }
 
@@ -173,8 +255,8 @@ final class CountingSplitFinder {
   }
 
   private void offerBoundaries(int index, int leastScore, long tally) {
-    int last = scanEnd[index] - 1;
-    for (int i = bins.firstBin[drawn[index]]; i < last; i++) {
+    int last = scanStart[index + 1] - 1;
+    for (int i = scanStart[index]; i < last; i++) {
       if (scannedScore[i] >= leastScore) {
         long below = Tally.withoutPattern(scannedLeft[i]);
         if (offer(drawn[index], addTerms(addTerms(0, below), tally - below), tally)) {

@@ -20,6 +20,7 @@ final class CountingTreeGrower implements RandomTreeGrower {
   /** The bag: one {@link Tally} with its pattern for each distinct row. A node owns a range. */
   private final long[] items;
 
+  private final long[] spare;
   private final CountingSplitFinder finder;
   private final Tree.Builder tree = new Tree.Builder();
   private final double[] probabilities = new double[2];
@@ -53,6 +54,7 @@ final class CountingTreeGrower implements RandomTreeGrower {
     }
     patterns = Arrays.copyOf(distinct, count);
     items = new long[count];
+    spare = new long[count];
     finder = new CountingSplitFinder(bins, items, rows.length);
   }
 
@@ -169,15 +171,19 @@ final class CountingTreeGrower implements RandomTreeGrower {
   /** Moves the items whose bin is at most {@code cut} to the front; returns where they end. */
   private int partition(int predictor, int cut, int from, int to) {
     long[] range = items;
-    int[] cells = bins.cells;
+    BinArray cells = bins.cells;
     int width = bins.predictors;
-    int middle = from;
+    long[] others = spare;
+    int moved = 0;
     for (int i = from; i < to; i++) {
       long item = range[i];
-      range[i] = range[middle];
-      range[middle] = item;
-      middle += (cells[Tally.pattern(item) * width + predictor] - cut - 1) >>> 31;
+      int side = (cut - cells.get(Tally.pattern(item) * width + predictor)) >>> 31;
+      // Writing to both sides is cheaper than a branch that cannot be predicted.
+      range[i - moved] = item;
+      others[moved] = item;
+      moved += side;
     }
-    return middle;
+    System.arraycopy(others, 0, range, to - moved, moved);
+    return to - moved;
   }
 }

@@ -15,10 +15,7 @@ final class HistogramSplitFinder implements J48SplitFinder {
   private final Bins bins;
   private final int classes;
 
-  /** The weight at {@code bin * classes + class}, and a bitmap of the bins in use. */
-  private final double[] histogram;
-
-  private final long[] occupied;
+  private final Histogram histogram;
   private final ThresholdScan scan;
 
   static boolean covers(Sample sample, double totalWeight) {
@@ -26,26 +23,25 @@ final class HistogramSplitFinder implements J48SplitFinder {
         && (long) sample.bins.size() * sample.classes <= MOST_CELLS;
   }
 
-  HistogramSplitFinder(Sample sample) {
+  HistogramSplitFinder(Sample sample, boolean wholeWeights) {
     this.sample = sample;
     bins = sample.bins;
     classes = sample.classes;
-    histogram = new double[bins.size() * classes];
-    occupied = new long[bins.size() / Long.SIZE];
+    histogram = new Histogram(sample, wholeWeights);
     scan = new ThresholdScan(bins, classes);
   }
 
   @Override
   public List<Candidate> candidates(int[] items, J48Criterion criterion) {
-    fill(items);
+    histogram.load(items, criterion.weight);
     List<Candidate> valid = new ArrayList<>();
     for (int predictor = 0; predictor < bins.predictors; predictor++) {
-      clearMissing(predictor);
+      histogram.skipMissing(predictor);
       Candidate candidate;
       if (bins.nominal[predictor]) {
-        candidate = criterion.nominal(predictor, takeNominal(predictor));
+        candidate = criterion.nominal(predictor, readNominal(predictor));
       } else {
-        scan.take(predictor, histogram, occupied);
+        scan.read(predictor, histogram);
         candidate = scan.best(predictor, knownRows(items, predictor), criterion);
       }
       if (candidate != null) {
@@ -55,40 +51,23 @@ final class HistogramSplitFinder implements J48SplitFinder {
     return valid;
   }
 
-  private void fill(int[] items) {
-    int[] cells = bins.cells;
-    int width = bins.predictors;
-    for (int item : items) {
-      int offset = sample.offset[item];
-      int label = sample.label[item];
-      double weight = sample.weight[item];
-      for (int cell = offset; cell < offset + width; cell++) {
-        int bin = cells[cell];
-        histogram[bin * classes + label] += weight;
-        occupied[bin >>> 6] |= 1L << bin;
-      }
-    }
+  @Override
+  public boolean keepsOrder() {
+    return false;
   }
 
-  private void clearMissing(int predictor) {
-    if (bins.hasMissing[predictor]) {
-      int bin = bins.missingBin[predictor];
-      occupied[bin >>> 6] &= ~(1L << bin);
-      for (int c = 0; c < classes; c++) {
-        histogram[bin * classes + c] = 0;
-      }
-    }
+  @Override
+  public void descend(J48Node parent, J48Node next) {
+    histogram.descend(parent, next);
   }
 
-  /** Moves a nominal predictor's part of the histogram into a table. */
-  private ClassTable takeNominal(int predictor) {
+  private ClassTable readNominal(int predictor) {
     ClassTable table = new ClassTable(bins.branches(predictor), classes);
     int start = bins.firstBin[predictor] * classes;
     int cell = 0;
     for (int branch = 0; branch < table.branchTotals.length; branch++) {
       for (int c = 0; c < classes; c++, cell++) {
-        double weight = histogram[start + cell];
-        histogram[start + cell] = 0;
+        double weight = histogram.weight(histogram.read(start + cell));
         table.cells[cell] = weight;
         table.branchTotals[branch] += weight;
         table.classTotals[c] += weight;

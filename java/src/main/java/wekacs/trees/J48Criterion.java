@@ -37,7 +37,7 @@ final class J48Criterion {
 
     int highBin;
 
-    /** The table of the known rows, if it was summed in Weka's order; else null. */
+    /** The table of the rows whose value is known. */
     ClassTable table;
   }
 
@@ -122,6 +122,7 @@ final class J48Criterion {
     double splitEntropy = (terms - term(weight - known.total) + term(weight)) / Entropy.LN2;
     Candidate candidate = new Candidate();
     candidate.predictor = predictor;
+    candidate.table = known;
     candidate.gain = gain;
     if (!Tolerance.isZero(splitEntropy, gainDoubt * weight)) {
       candidate.ratio = gain / (splitEntropy / weight);

@@ -1,7 +1,6 @@
 package wekacs.trees;
 
 import java.util.ArrayDeque;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import wekacs.trees.J48Criterion.Candidate;
@@ -21,9 +20,9 @@ final class J48Grower {
   private final boolean[] averaged;
 
   /** The bins that the training rows use, for the predictors that have needed a threshold. */
-  private final BitSet trainingBins = new BitSet();
+  private final boolean[] trainingBins;
 
-  private final BitSet predictorsSeen = new BitSet();
+  private final boolean[] predictorsSeen;
 
   /**
    * Prepares to grow from all the items that the sample has now.
@@ -36,6 +35,8 @@ final class J48Grower {
     this.roundoff = roundoff;
     bins = sample.bins;
     trainingRows = sample.size();
+    trainingBins = new boolean[bins.size()];
+    predictorsSeen = new boolean[bins.predictors];
     averaged = new boolean[bins.predictors];
     boolean any = false;
     for (int predictor = 0; predictor < averaged.length; predictor++) {
@@ -56,18 +57,42 @@ final class J48Grower {
     pending.push(root);
     while (!pending.isEmpty()) {
       J48Node node = pending.pop();
-      node.table = ClassTable.ofLeaf(sample, node.items);
+      if (node.table == null) {
+        node.table = ClassTable.ofLeaf(sample, node.items);
+      }
       Candidate best = isSettled(node.table) ? null : choose(node);
       if (best == null) {
         node.empty = node.table.isEmpty(roundoff);
         continue;
       }
+      int sampleSize = sample.size();
       branch(node, best);
-      for (J48Node child : node.children) {
-        pending.push(child);
+      // The order of growth changes nothing, so the child that can inherit most goes next.
+      int heir = mostItems(node.children);
+      for (int branch = 0; branch < node.children.length; branch++) {
+        if (branch != heir) {
+          pending.push(node.children[branch]);
+        }
+      }
+      pending.push(node.children[heir]);
+      if (sample.size() == sampleSize) {
+        finder.descend(node, node.children[heir]);
+      }
+      if (!finder.keepsOrder() && sample.size() == sampleSize && node.table.share(heir) >= 0.5) {
+        node.children[heir].table = node.table.ofBranch(heir);
       }
     }
     return root;
+  }
+
+  private static int mostItems(J48Node[] nodes) {
+    int most = 0;
+    for (int i = 1; i < nodes.length; i++) {
+      if (nodes[i].items.length > nodes[most].items.length) {
+        most = i;
+      }
+    }
+    return most;
   }
 
   private boolean isSettled(ClassTable table) {
@@ -112,8 +137,9 @@ final class J48Grower {
         bins.nominal[best.predictor]
             ? Split.nominal(bins, best.predictor)
             : new Split(bins, best.predictor, cut(best));
-    node.table =
-        best.table == null ? ClassTable.ofChosen(sample, node.items, node.split) : best.table;
+    // The share of a light branch needs more precision than a histogram has.
+    boolean recount = !finder.keepsOrder() && bins.hasMissing[best.predictor];
+    node.table = recount ? ClassTable.ofChosen(sample, node.items, node.split) : best.table;
     node.table.addMissing(sample, node.items, node.split, roundoff);
     node.children = new J48Node[node.split.branches];
     for (int branch = 0; branch < node.children.length; branch++) {
@@ -130,12 +156,15 @@ final class J48Grower {
       return best.lowBin;
     }
     int cut = bins.lastBinBelow(Math.nextUp(middle), best.lowBin, best.highBin);
-    if (cut > best.lowBin && !predictorsSeen.get(best.predictor)) {
-      predictorsSeen.set(best.predictor);
+    if (cut > best.lowBin && !predictorsSeen[best.predictor]) {
+      predictorsSeen[best.predictor] = true;
       for (int item = 0; item < trainingRows; item++) {
-        trainingBins.set(sample.bin(item, best.predictor));
+        trainingBins[sample.bin(item, best.predictor)] = true;
       }
     }
-    return cut == best.lowBin ? cut : trainingBins.previousSetBit(cut);
+    while (cut > best.lowBin && !trainingBins[cut]) {
+      cut--;
+    }
+    return cut;
   }
 }

@@ -2,6 +2,7 @@ package wekacs.trees;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import weka.core.Statistics;
@@ -23,13 +24,26 @@ final class J48Pruner {
   private final Sample sample;
   private final double roundoff;
 
-  /** Whether a table can be had by adding rows to another, which changes the order of its sums. */
-  private final boolean incremental;
+  /** Whether sums may be taken in another order than Weka's. */
+  private final boolean anyOrder;
+
+  /** Rows on their way down a subtree: all that a node would have, or only those it would gain. */
+  private static final class Arrival {
+    final J48Node node;
+    final int[] items;
+    final boolean extra;
+
+    Arrival(J48Node node, int[] items, boolean extra) {
+      this.node = node;
+      this.items = items;
+      this.extra = extra;
+    }
+  }
 
   J48Pruner(Sample sample, double roundoff, boolean anyOrder) {
     this.sample = sample;
     this.roundoff = roundoff;
-    incremental = anyOrder && sample.bins.complete;
+    this.anyOrder = anyOrder;
   }
 
   void simplify(J48Node root) {
@@ -113,27 +127,23 @@ final class J48Pruner {
   /** Returns the estimated errors of a child's subtree if it got all its parent's rows. */
   private double estimateIfRaised(J48Node parent, J48Node child) {
     int sampleSize = sample.size();
-    List<J48Node> nodes = new ArrayList<>();
-    List<int[]> arrivals = new ArrayList<>();
     List<J48Node> tests = new ArrayList<>();
-    nodes.add(child);
-    arrivals.add(incremental ? itemsOfSiblings(parent, child) : parent.items);
-    while (!nodes.isEmpty()) {
-      J48Node node = nodes.remove(nodes.size() - 1);
-      int[] items = arrivals.remove(arrivals.size() - 1);
-      if (incremental && items.length == 0) {
+    Deque<Arrival> pending = new ArrayDeque<>();
+    pending.push(
+        anyOrder && !sample.bins.hasMissing[parent.split.predictor]
+            ? new Arrival(child, itemsOfSiblings(parent, child), true)
+            : new Arrival(child, parent.items, false));
+    while (!pending.isEmpty()) {
+      Arrival arrival = pending.pop();
+      J48Node node = arrival.node;
+      if (arrival.extra && arrival.items.length == 0) {
         node.errorsIfRaised = node.errors;
       } else if (node.isLeaf()) {
-        node.errorsIfRaised =
-            estimate(
-                incremental ? node.table.plus(sample, items) : ClassTable.ofLeaf(sample, items));
+        ClassTable before = arrival.extra ? node.table : new ClassTable(0, sample.classes);
+        node.errorsIfRaised = estimate(before.plus(sample, arrival.items));
       } else {
         tests.add(node);
-        int[][] parts = divide(items, node.split);
-        for (int branch = 0; branch < parts.length; branch++) {
-          nodes.add(node.children[branch]);
-          arrivals.add(parts[branch]);
-        }
+        passDown(arrival, pending);
       }
     }
     for (int i = tests.size() - 1; i >= 0; i--) {
@@ -159,13 +169,27 @@ final class J48Pruner {
     return items;
   }
 
-  private int[][] divide(int[] items, Split split) {
-    if (!sample.bins.hasMissing[split.predictor]) {
-      return sample.divide(items, split, null);
+  private void passDown(Arrival arrival, Deque<Arrival> pending) {
+    J48Node node = arrival.node;
+    int[] items = arrival.items;
+    boolean extra = arrival.extra;
+    int[][] parts;
+    if (sample.bins.hasMissing[node.split.predictor]) {
+      // New rows change the shares, and so the pieces of the rows that are here already.
+      if (extra) {
+        items = Arrays.copyOf(items, items.length + node.items.length);
+        System.arraycopy(node.items, 0, items, arrival.items.length, node.items.length);
+        extra = false;
+      }
+      ClassTable table = ClassTable.ofKnown(sample, items, node.split);
+      table.addMissing(sample, items, node.split, roundoff);
+      parts = table.divide(sample, items, node.split, roundoff);
+    } else {
+      parts = sample.divide(items, node.split, null);
     }
-    ClassTable table = ClassTable.ofKnown(sample, items, split);
-    table.addMissing(sample, items, split, roundoff);
-    return table.divide(sample, items, split, roundoff);
+    for (int branch = 0; branch < parts.length; branch++) {
+      pending.push(new Arrival(node.children[branch], parts[branch], extra));
+    }
   }
 
   private double estimate(ClassTable table) {

@@ -58,7 +58,8 @@ public final class J48Trainer {
     double roundoff = exactSums ? 0 : ROUNDOFF_PER_ROW * (items.length + ROUNDOFF_EXTRA_ROWS);
     J48Node root;
     try {
-      root = new J48Grower(sample, new HistogramSplitFinder(sample), roundoff).grow(items);
+      root =
+          new J48Grower(sample, new HistogramSplitFinder(sample, exactSums), roundoff).grow(items);
       new J48Pruner(sample, roundoff, true).simplify(root);
     } catch (Tolerance.TooClose undecided) {
       sample.truncate(items.length);

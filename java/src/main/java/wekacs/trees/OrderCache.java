@@ -24,37 +24,37 @@ final class OrderCache {
 
   /** A sequence of patterns, and the last predictor that it is sorted by. */
   private static final class Key {
-    final int[] offsets;
-    final int offsetsHash;
+    final int[] patterns;
+    final int patternsHash;
     final int predictor;
 
-    Key(int[] offsets, int offsetsHash, int predictor) {
-      this.offsets = offsets;
-      this.offsetsHash = offsetsHash;
+    Key(int[] patterns, int patternsHash, int predictor) {
+      this.patterns = patterns;
+      this.patternsHash = patternsHash;
       this.predictor = predictor;
     }
 
     long cost() {
-      return 2L * offsets.length + ENTRY_OVERHEAD;
+      return 2L * patterns.length + ENTRY_OVERHEAD;
     }
 
     @Override
     public int hashCode() {
-      return 31 * offsetsHash + predictor;
+      return 31 * patternsHash + predictor;
     }
 
     @Override
     public boolean equals(Object other) {
       return other instanceof Key
           && predictor == ((Key) other).predictor
-          && Arrays.equals(offsets, ((Key) other).offsets);
+          && Arrays.equals(patterns, ((Key) other).patterns);
     }
   }
 
   /** The successive orders of one node's items. */
   final class Sequence {
     private final int[] items;
-    private final int[] offsets;
+    private final int[] patterns;
     private final int hash;
     private final RowSorter sorter;
     private int[] permutation;
@@ -63,13 +63,13 @@ final class OrderCache {
     Sequence(Sample sample, int[] items, RowSorter sorter) {
       this.items = items;
       this.sorter = sorter;
-      offsets = new int[items.length];
+      patterns = new int[items.length];
       permutation = new int[items.length];
       for (int i = 0; i < items.length; i++) {
-        offsets[i] = sample.offset[items[i]];
+        patterns[i] = sample.pattern[items[i]];
         permutation[i] = i;
       }
-      hash = Arrays.hashCode(offsets);
+      hash = Arrays.hashCode(patterns);
     }
 
     /** Returns the items as they lie once a predictor has been examined. It never goes back. */
@@ -93,15 +93,11 @@ final class OrderCache {
     }
 
     private void advance(int target) {
-      Key key = new Key(offsets, hash, target);
+      Key key = new Key(patterns, hash, target);
       int[] result = find(key);
       if (result == null) {
         result = permutation.clone();
-        for (int predictor = sortedThrough + 1; predictor <= target; predictor++) {
-          if (!bins.nominal[predictor]) {
-            sorter.sort(result, offsets, predictor);
-          }
-        }
+        sorter.sort(result, patterns, sortedThrough + 1, target);
         keep(key, result);
       }
       permutation = result;

@@ -5,8 +5,8 @@ package wekacs.trees;
  * them, since that order decides how sums of fractional weights round.
  *
  * <p>Weka's sort is a quicksort with a median-of-three pivot, whose two cursors stop at values
- * equal to the pivot. This one makes the same exchanges, but lists the cursors' stops first,
- * without branching, and looks up what becomes of a short range of equal values.
+ * equal to the pivot. This one makes the same exchanges, but marks the cursors' stops in bit masks
+ * first, without branching, and looks up what becomes of a short range of equal values.
  */
 final class RowSorter {
   private static final int LONGEST_TABULATED = 128;
@@ -14,38 +14,57 @@ final class RowSorter {
   /** For each length, the old place of each entry after "sorting" that many equal values. */
   private static final byte[][] TIED_ORDER = tabulateTies();
 
+  /** Cursors read this many entries at a time, in straight-line code. */
+  private static final int OCTET = 8;
+
+  /** Spare entries at both ends, so that a cursor may read beyond its last stop. */
+  private static final int PADDING = Long.SIZE;
+
   private static final long PAYLOAD = 0xFFFFFFFFL;
 
-  private final int[] cells;
+  private final Bins bins;
 
   /** A bin in the high half, an item in the low half. */
   private long[] entries = new long[0];
 
-  private int[] leftStops;
-  private int[] rightStops;
   private final long[] spare = new long[LONGEST_TABULATED];
 
   RowSorter(Bins bins) {
-    cells = bins.cells;
+    this.bins = bins;
   }
 
-  /** Sorts {@code items} in place; item i's pattern starts at {@code offset[i]} in the cells. */
-  void sort(int[] items, int[] offset, int predictor) {
-    if (entries.length < items.length) {
-      entries = new long[items.length];
-      leftStops = new int[items.length];
-      rightStops = new int[items.length];
+  /** Sorts {@code items} in place; item i has pattern {@code pattern[i]}. */
+  void sort(int[] items, int[] pattern, int predictor) {
+    sort(items, pattern, predictor, predictor);
+  }
+
+  /** Sorts by each numeric predictor from {@code first} to {@code last}, in turn. */
+  void sort(int[] items, int[] pattern, int first, int last) {
+    int end = PADDING + items.length;
+    if (entries.length < end + PADDING) {
+      entries = new long[end + PADDING];
+    }
+    long[] a = entries;
+    for (int i = 0; i < items.length; i++) {
+      a[PADDING + i] = items[i];
+    }
+    for (int predictor = first; predictor <= last; predictor++) {
+      if (bins.nominal[predictor]) {
+        continue;
+      }
+      BinArray column = bins.byPredictor[predictor];
+      for (int i = PADDING; i < end; i++) {
+        int item = (int) a[i];
+        a[i] = (long) column.get(pattern[item]) << 32 | item;
+      }
+      quicksort(PADDING, end - 1);
     }
     for (int i = 0; i < items.length; i++) {
-      entries[i] = (long) cells[offset[items[i]] + predictor] << 32 | items[i];
-    }
-    sort(0, items.length - 1);
-    for (int i = 0; i < items.length; i++) {
-      items[i] = (int) entries[i];
+      items[i] = (int) a[PADDING + i];
     }
   }
 
-  private void sort(int first, int last) {
+  private void quicksort(int first, int last) {
     long[] a = entries;
     while (last - first > 2) {
       int centre = (first + last) >>> 1;
@@ -60,10 +79,10 @@ final class RowSorter {
       int pivot = partition(first, last - 1);
       // Recursing into the shorter side keeps the depth logarithmic.
       if (pivot - first < last - pivot) {
-        sort(first, pivot - 1);
+        quicksort(first, pivot - 1);
         first = pivot + 1;
       } else {
-        sort(pivot + 1, last);
+        quicksort(pivot + 1, last);
         last = pivot - 1;
       }
     }
@@ -77,29 +96,72 @@ final class RowSorter {
   /** Partitions the entries between {@code first} and the pivot; returns the pivot's new place. */
   private int partition(int first, int pivot) {
     long[] a = entries;
-    int[] lefts = leftStops;
-    int[] rights = rightStops;
     long belowPivot = (a[pivot] & ~PAYLOAD) - 1;
     long abovePivot = (a[pivot] | PAYLOAD) + 1;
-    int leftCount = 0;
-    int rightCount = 1;
-    rights[0] = first;
-    for (int i = first + 1; i < pivot; i++) {
-      lefts[leftCount] = i;
-      rights[rightCount] = i;
-      leftCount += (int) ((belowPivot - a[i]) >>> 63);
-      rightCount += (int) ((a[i] - abovePivot) >>> 63);
+    // Each cursor's next stops are the set bits of a mask, counted from its origin.
+    long leftStops = 0;
+    long rightStops = 0;
+    // A little over half of a short range is usually all that one cursor needs.
+    int block = Math.min(Long.SIZE, (Math.min(pivot - first, 128) * 5 / 8 + OCTET + 1) & -OCTET);
+    int leftOrigin = first + 1 - block;
+    int rightOrigin = pivot - 1 + block;
+    int lastRight = pivot;
+    while (true) {
+      while (leftStops == 0) {
+        leftOrigin += block;
+        int read = 0;
+        do {
+          leftStops |= above(a, leftOrigin + read, belowPivot) << read;
+          read += OCTET;
+        } while (read != block);
+      }
+      while (rightStops == 0) {
+        rightOrigin -= block;
+        int read = 0;
+        do {
+          rightStops |= below(a, rightOrigin - read, abovePivot) << read;
+          read += OCTET;
+        } while (read != block);
+      }
+      do {
+        int left = leftOrigin + Long.numberOfTrailingZeros(leftStops);
+        int right = rightOrigin - Long.numberOfTrailingZeros(rightStops);
+        if (left >= right) {
+          // The mask may be older than the last exchange, whose place stops the cursor too.
+          int place = Math.min(left, lastRight);
+          swap(a, place, pivot);
+          return place;
+        }
+        swap(a, left, right);
+        lastRight = right;
+        leftStops &= leftStops - 1;
+        rightStops &= rightStops - 1;
+      } while (leftStops != 0 && rightStops != 0);
     }
-    lefts[leftCount] = pivot;
-    int lastExchanged = pivot;
-    int next = 0;
-    while (lefts[next] < rights[--rightCount]) {
-      lastExchanged = rights[rightCount];
-      swap(a, lefts[next++], lastExchanged);
-    }
-    int place = Math.min(lefts[next], lastExchanged);
-    swap(a, place, pivot);
-    return place;
+  }
+
+  /** Returns a bit for each of eight entries from i upwards: whether it is above the bound. */
+  private static long above(long[] a, int i, long bound) {
+    long mask = (bound - a[i + 7]) >>> 63;
+    mask = 2 * mask + ((bound - a[i + 6]) >>> 63);
+    mask = 2 * mask + ((bound - a[i + 5]) >>> 63);
+    mask = 2 * mask + ((bound - a[i + 4]) >>> 63);
+    mask = 2 * mask + ((bound - a[i + 3]) >>> 63);
+    mask = 2 * mask + ((bound - a[i + 2]) >>> 63);
+    mask = 2 * mask + ((bound - a[i + 1]) >>> 63);
+    return 2 * mask + ((bound - a[i]) >>> 63);
+  }
+
+  /** Returns a bit for each of eight entries from i downwards: whether it is below the bound. */
+  private static long below(long[] a, int i, long bound) {
+    long mask = (a[i - 7] - bound) >>> 63;
+    mask = 2 * mask + ((a[i - 6] - bound) >>> 63);
+    mask = 2 * mask + ((a[i - 5] - bound) >>> 63);
+    mask = 2 * mask + ((a[i - 4] - bound) >>> 63);
+    mask = 2 * mask + ((a[i - 3] - bound) >>> 63);
+    mask = 2 * mask + ((a[i - 2] - bound) >>> 63);
+    mask = 2 * mask + ((a[i - 1] - bound) >>> 63);
+    return 2 * mask + ((a[i] - bound) >>> 63);
   }
 
   private boolean allTied(int first, int last) {

@@ -11,34 +11,39 @@ final class Sample {
   final Bins bins;
   final int classes;
 
-  /** Where each item's pattern starts in {@link Bins#cells}. */
-  int[] offset;
+  /** Each item's pattern in the bins. */
+  int[] pattern;
 
   int[] label;
   double[] weight;
   private int size;
 
+  /** Scratch space for {@link #divideInTwo}. */
+  private int[] left = new int[0];
+
+  private int[] right = new int[0];
+
   Sample(ColumnStore table, int capacity) {
     bins = table.bins();
     classes = table.classes();
-    offset = new int[capacity];
+    pattern = new int[capacity];
     label = new int[capacity];
     weight = new double[capacity];
   }
 
   /** Adds a row of the table and returns its item. */
   int addRow(int row, int rowLabel, double rowWeight) {
-    return add(bins.patternOfRow[row] * bins.predictors, rowLabel, rowWeight);
+    return add(bins.patternOfRow[row], rowLabel, rowWeight);
   }
 
-  private int add(int itemOffset, int itemLabel, double itemWeight) {
-    if (size == offset.length) {
+  private int add(int itemPattern, int itemLabel, double itemWeight) {
+    if (size == pattern.length) {
       int capacity = size + size / 2 + 1;
-      offset = Arrays.copyOf(offset, capacity);
+      pattern = Arrays.copyOf(pattern, capacity);
       label = Arrays.copyOf(label, capacity);
       weight = Arrays.copyOf(weight, capacity);
     }
-    offset[size] = itemOffset;
+    pattern[size] = itemPattern;
     label[size] = itemLabel;
     weight[size] = itemWeight;
     return size++;
@@ -54,7 +59,7 @@ final class Sample {
   }
 
   int bin(int item, int predictor) {
-    return bins.cells[offset[item] + predictor];
+    return bins.byPredictor[predictor].get(pattern[item]);
   }
 
   /**
@@ -92,27 +97,31 @@ final class Sample {
       for (int branch = 0; branch < parts.length; branch++) {
         if (shares[branch] > 0) {
           parts[branch][sizes[branch]++] =
-              add(offset[item], label[item], shares[branch] * weight[item]);
+              add(pattern[item], label[item], shares[branch] * weight[item]);
         }
       }
     }
     return parts;
   }
 
-  private int[] left = new int[0];
-  private int[] right = new int[0];
-
   private int[][] divideInTwo(int[] items, Split split) {
     if (left.length < items.length) {
       left = new int[items.length];
       right = new int[items.length];
     }
+    int[] lefts = left;
+    int[] rights = right;
+    int[] patterns = pattern;
+    BinArray column = bins.byPredictor[split.predictor];
+    int cut = split.cut;
     int rightSize = 0;
     for (int i = 0; i < items.length; i++) {
+      int item = items[i];
+      int side = (cut - column.get(patterns[item])) >>> 31;
       // Writing to both sides is cheaper than a branch that cannot be predicted.
-      left[i - rightSize] = items[i];
-      right[rightSize] = items[i];
-      rightSize += (split.cut - bin(items[i], split.predictor)) >>> 31;
+      lefts[i - rightSize] = item;
+      rights[rightSize] = item;
+      rightSize += side;
     }
     return new int[][] {
       Arrays.copyOf(left, items.length - rightSize), Arrays.copyOf(right, rightSize)

@@ -31,17 +31,18 @@ final class SortingSplitFinder implements J48SplitFinder {
     return valid;
   }
 
+  @Override
+  public boolean keepsOrder() {
+    return true;
+  }
+
   private Candidate nominal(int[] items, int predictor, J48Criterion criterion) {
-    ClassTable known = ClassTable.ofChosen(sample, items, Split.nominal(bins, predictor));
-    Candidate candidate = criterion.nominal(predictor, known);
-    if (candidate != null) {
-      candidate.table = known;
-    }
-    return candidate;
+    Split split = Split.nominal(bins, predictor);
+    return criterion.nominal(predictor, ClassTable.ofChosen(sample, items, split));
   }
 
   private Candidate numeric(int[] items, int predictor, J48Criterion criterion) {
-    sorter.sort(items, sample.offset, predictor);
+    sorter.sort(items, sample.pattern, predictor);
     int knownRows = items.length;
     while (knownRows > 0
         && sample.bin(items[knownRows - 1], predictor) == bins.missingBin[predictor]) {
@@ -79,7 +80,6 @@ final class SortingSplitFinder implements J48SplitFinder {
         criterion.rate(predictor, known, criterion.corrected(bestGain, thresholds));
     candidate.lowBin = lowBin;
     candidate.highBin = sample.bin(items[best + 1], predictor);
-    candidate.table = known;
     return candidate;
   }
 

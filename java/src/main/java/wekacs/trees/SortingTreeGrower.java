@@ -131,7 +131,7 @@ final class SortingTreeGrower implements RandomTreeGrower {
   }
 
   private Candidate scan(int[] items, int predictor) {
-    sorter.sort(items, sample.offset, predictor);
+    sorter.sort(items, sample.pattern, predictor);
     double[][] cells = emptyCells(2);
     int known = 0;
     while (known < items.length

@@ -11,6 +11,9 @@ final class Tally {
   /** The largest count, and the largest pattern number, that fits. */
   static final int MAX = (1 << BITS) - 1;
 
+  static final int COMPACT_LIMIT = 1 << 7;
+  static final int COMPACT_VALUES = COMPACT_LIMIT * COMPACT_LIMIT;
+
   private Tally() {}
 
   static long of(int label, int count) {
@@ -35,6 +38,11 @@ final class Tally {
 
   static int second(long tally) {
     return (int) (tally >>> BITS) & MAX;
+  }
+
+  /** For counts below 128, returns {@code first + 128 * second}. */
+  static int compact(long tally) {
+    return (int) (tally | tally >>> BITS - 7) & (COMPACT_VALUES - 1);
   }
 
   static int total(long tally) {

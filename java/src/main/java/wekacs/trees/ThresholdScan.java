@@ -8,17 +8,18 @@ import wekacs.trees.J48Criterion.Candidate;
  * score, and only those near the best get their true gain.
  */
 final class ThresholdScan {
+  private static final int BLOCK = 8;
+
   private final Bins bins;
   private final int classes;
 
   /**
    * The node's values in ascending groups, which thresholds lie between: each group's first and
-   * last bin, and the weight up to its end, in all and at {@code group * classes + class}.
+   * last bin, and the weight up to its end, at {@code group * classes + class}.
    */
   private final int[] lowestBin;
 
   private final int[] highestBin;
-  private final double[] leftTotal;
   private final double[] leftCells;
   private int groups;
 
@@ -41,32 +42,30 @@ final class ThresholdScan {
     }
     lowestBin = new int[longest];
     highestBin = new int[longest];
-    leftTotal = new double[longest];
     leftCells = new double[longest * classes];
     score = new double[longest];
     table = new ClassTable(2, classes);
   }
 
-  /** Moves a predictor's part of the histogram into this scan. */
-  void take(int predictor, double[] histogram, long[] occupied) {
-    int count = 0;
-    int lastWord = bins.missingBin[predictor] >>> 6;
-    for (int word = bins.firstBin[predictor] >>> 6; word <= lastWord; word++) {
-      for (long bits = occupied[word]; bits != 0; bits &= bits - 1) {
-        highestBin[count++] = word << 6 | Long.numberOfTrailingZeros(bits);
-      }
-      occupied[word] = 0;
-    }
+  /** Reads a predictor's part of the histogram. */
+  void read(int predictor, Histogram histogram) {
+    int count = histogram.binsInUse(predictor, highestBin);
     if (classes == 2) {
       accumulateTwo(count, histogram);
     } else {
       accumulate(count, histogram);
     }
+    Arrays.fill(table.classTotals, 0);
+    table.total = 0;
+    if (groups > 0) {
+      System.arraycopy(leftCells, (groups - 1) * classes, table.classTotals, 0, classes);
+      table.total = leftTotal(groups - 1);
+    }
   }
 
-  private void accumulateTwo(int count, double[] histogram) {
-    double first = 0;
-    double second = 0;
+  private void accumulateTwo(int count, Histogram histogram) {
+    long first = 0;
+    long second = 0;
     double previous = Double.NEGATIVE_INFINITY;
     int group = -1;
     for (int i = 0; i < count; i++) {
@@ -75,25 +74,17 @@ final class ThresholdScan {
         lowestBin[++group] = bin;
       }
       previous = bins.value[bin];
-      first += histogram[2 * bin];
-      second += histogram[2 * bin + 1];
-      histogram[2 * bin] = 0;
-      histogram[2 * bin + 1] = 0;
+      first += histogram.read(2 * bin);
+      second += histogram.read(2 * bin + 1);
       highestBin[group] = bin;
-      leftCells[2 * group] = first;
-      leftCells[2 * group + 1] = second;
-      leftTotal[group] = first + second;
+      leftCells[2 * group] = histogram.weight(first);
+      leftCells[2 * group + 1] = histogram.weight(second);
     }
     groups = group + 1;
-    table.classTotals[0] = first;
-    table.classTotals[1] = second;
-    table.total = first + second;
   }
 
-  private void accumulate(int count, double[] histogram) {
-    double[] sums = table.classTotals;
-    Arrays.fill(sums, 0);
-    double total = 0;
+  private void accumulate(int count, Histogram histogram) {
+    long[] sums = new long[classes];
     double previous = Double.NEGATIVE_INFINITY;
     int group = -1;
     for (int i = 0; i < count; i++) {
@@ -102,17 +93,21 @@ final class ThresholdScan {
         lowestBin[++group] = bin;
       }
       previous = bins.value[bin];
+      highestBin[group] = bin;
       for (int c = 0; c < classes; c++) {
-        sums[c] += histogram[bin * classes + c];
-        total += histogram[bin * classes + c];
-        histogram[bin * classes + c] = 0;
-        leftCells[group * classes + c] = sums[c];
+        sums[c] += histogram.read(bin * classes + c);
+        leftCells[group * classes + c] = histogram.weight(sums[c]);
       }
-      highestBin[group] = bin;
-      leftTotal[group] = total;
     }
     groups = group + 1;
-    table.total = total;
+  }
+
+  private double leftTotal(int group) {
+    double total = leftCells[group * classes] + leftCells[group * classes + 1];
+    for (int c = 2; c < classes; c++) {
+      total += leftCells[group * classes + c];
+    }
+    return total;
   }
 
   /** Returns the best split of the histogram last taken, or null if there is no valid one. */
@@ -123,10 +118,10 @@ final class ThresholdScan {
     }
     int from = 0;
     int to = groups - 1;
-    while (from < to && !criterion.isEnough(leftTotal[from], least)) {
+    while (from < to && !criterion.isEnough(leftTotal(from), least)) {
       from++;
     }
-    while (from < to && !criterion.isEnough(table.total - leftTotal[to - 1], least)) {
+    while (from < to && !criterion.isEnough(table.total - leftTotal(to - 1), least)) {
       to--;
     }
     if (from == to) {
@@ -138,8 +133,9 @@ final class ThresholdScan {
         (2 * RoughEntropy.RELATIVE_ERROR + 2 * Tolerance.EPSILON + criterion.gainDoubt)
                 * criterion.weight
             + 4 * (classes + 1) * RoughEntropy.ABSOLUTE_ERROR;
-    double top = classes == 2 ? scoreTwo(from, to) : score(from, to);
-    if (top + margin < roughScore(groups - 1) + Math.log(to - from)) {
+    double breakEven = roughScore(groups - 1) + Math.log(to - from);
+    double top = classes == 2 ? scoreTwo(from, to, breakEven, margin) : score(from, to);
+    if (top + margin < breakEven) {
       return null;
     }
     if (!choose(from, to, top - margin, criterion)) {
@@ -149,24 +145,49 @@ final class ThresholdScan {
     if (chosen < 0 || criterion.isWorthless(gain)) {
       return null;
     }
-    Candidate candidate = criterion.rate(predictor, cutAfter(chosen), gain);
+    Candidate candidate = criterion.rate(predictor, cutAfter(chosen).copy(), gain);
     candidate.lowBin = highestBin[chosen];
     candidate.highBin = lowestBin[chosen + 1];
     return candidate;
   }
 
-  private double scoreTwo(int from, int to) {
-    double top = Double.NEGATIVE_INFINITY;
-    double firstTotal = table.classTotals[0];
-    double secondTotal = table.classTotals[1];
-    for (int group = from; group < to; group++) {
-      double first = leftCells[2 * group];
-      double second = leftCells[2 * group + 1];
-      score[group] =
-          branchScore(first, second) + branchScore(firstTotal - first, secondTotal - second);
-      top = Math.max(top, score[group]);
+  /**
+   * Scores the thresholds for two classes and returns the top score, leaving out blocks that cannot
+   * come within the margin of it. The score is convex in the two left-hand weights, so within a
+   * block it is no higher than at the corners of the box that the block's two ends span.
+   */
+  private double scoreTwo(int from, int to, double breakEven, double margin) {
+    int last = to - 1;
+    if (last - from < 2 * BLOCK) {
+      return scoreEach(from, to, 1, Double.NEGATIVE_INFINITY);
+    }
+    double top = scoreEach(last, to, 1, scoreEach(from, last, BLOCK, Double.NEGATIVE_INFINITY));
+    for (int start = from; start < last; start += BLOCK) {
+      int end = Math.min(start + BLOCK, last);
+      double needed = Math.max(top, breakEven - margin) - margin;
+      if (score[start] >= needed
+          || score[end] >= needed
+          || scoreAt(leftCells[2 * start], leftCells[2 * end + 1]) >= needed
+          || scoreAt(leftCells[2 * end], leftCells[2 * start + 1]) >= needed) {
+        top = scoreEach(start + 1, end, 1, top);
+      } else {
+        Arrays.fill(score, start + 1, end, Double.NEGATIVE_INFINITY);
+      }
     }
     return top;
+  }
+
+  private double scoreEach(int from, int to, int step, double top) {
+    for (int group = from; group < to; group += step) {
+      score[group] = scoreAt(leftCells[2 * group], leftCells[2 * group + 1]);
+      top = score[group] > top ? score[group] : top;
+    }
+    return top;
+  }
+
+  private double scoreAt(double first, double second) {
+    return branchScore(first, second)
+        + branchScore(table.classTotals[0] - first, table.classTotals[1] - second);
   }
 
   private static double branchScore(double first, double second) {
@@ -188,7 +209,7 @@ final class ThresholdScan {
       double left = leftCells[group * classes + c];
       terms += RoughEntropy.term(left) + RoughEntropy.term(table.classTotals[c] - left);
     }
-    double left = leftTotal[group];
+    double left = leftTotal(group);
     return terms - RoughEntropy.term(left) - RoughEntropy.term(table.total - left);
   }
 
@@ -222,8 +243,8 @@ final class ThresholdScan {
       table.cells[c] = leftCells[group * classes + c];
       table.cells[classes + c] = table.classTotals[c] - table.cells[c];
     }
-    table.branchTotals[0] = leftTotal[group];
-    table.branchTotals[1] = table.total - leftTotal[group];
+    table.branchTotals[0] = leftTotal(group);
+    table.branchTotals[1] = table.total - leftTotal(group);
     return table;
   }
 }
