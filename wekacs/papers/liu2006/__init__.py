@@ -1,0 +1,1 @@
+"""Liu and Zhou (2006): the natural class distribution against a balanced one."""
