@@ -110,9 +110,12 @@ def ranking_section(found: Findings) -> Section:
     ]
     if losses := _losses(found):
         blocks.append(Paragraph(losses))
-    if len(found.learners) > 1:
+    if len(found.by_learner):
+        means = found.by_learner.pivot(index="technique", columns="learner", values="pec")
         caption = "Mean cost with each learner. The lowest is bold."
-        blocks.append(_lowest_bold("cost-by-learner", caption, found.cost_by("learner"), "index"))
+        blocks.append(
+            _lowest_bold("cost-by-learner", caption, means.loc[found.techniques], "index")
+        )
     if len(found.datasets) > 1:
         by_set = found.cost_by("dataset").T.rename_axis("dataset")
         caption = "Mean cost on each data set. The lowest is bold."
@@ -145,6 +148,6 @@ def _losses(found: Findings) -> str | None:
     else:
         where = "pairs of data set and ratio" if len(found.ratios) > 1 else "data sets"
     return (
-        f"The cheapest technique, {best}, costs less than both trivial policies for "
+        f"The cheapest technique costs less than both trivial policies for "
         f"{wins:,} of the {len(means):,} {where}."
     )

@@ -23,6 +23,7 @@ def tendency_section(found: Findings) -> Section:
     if _BASELINE not in found.techniques or not others or len(found.ratios) < 2:
         return Section("Tendency", [])
     curves = analysis.tendency_curves(found.folds, baseline=_BASELINE)
+    curves = pd.concat([curves[curves["technique"] == name] for name in others])
     sets = found.study.datasets.set_index("dataset")
     levels = (sets["rows"] - sets["positives"]) / sets["positives"]
     pairs = _pairs(found)

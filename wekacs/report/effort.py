@@ -6,7 +6,7 @@ from wekacs.analysis import effort_measures
 from wekacs.errors import DataError
 from wekacs.report.findings import Findings
 from wekacs.report.pieces import Block, Notice, Paragraph, Section, Table
-from wekacs.report.wording import listed, percent
+from wekacs.report.wording import listed, percent, technique
 
 BASELINE = "smallest first"
 _MEASURES = ["recall", "popt"]
@@ -31,9 +31,10 @@ def section(found: Findings) -> Section:
     blocks: list[Block] = []
     if best.notna().any():
         text = (
-            f"With 20% of the effort ({listed(columns.unique())}), the technique that finds "
-            f"the most positives is {best.index[0]}, with {percent(best.iloc[0])}. Inspecting the "
-            f"smallest rows first needs no model, and finds {percent(means['recall'][BASELINE])}."
+            f"With 20% of the effort ({listed(columns.unique())}), the technique that finds the "
+            f"most positives is {technique(best.index[0])}, with {percent(best.iloc[0])}. "
+            "Inspecting the smallest rows first needs no model, and finds "
+            f"{percent(means['recall'][BASELINE])}."
         )
         blocks.append(Paragraph(text))
     headings = {"recall": "Recall at 20% of effort"}

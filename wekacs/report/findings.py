@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from wekacs.analysis import paired_folds, pooled_ttest, rank_techniques
+from wekacs.analysis.frames import SPLIT
 from wekacs.analysis.ranking import POLICIES, trivial_cost, with_policies
+from wekacs.report import wording
 from wekacs.report.holdout import estimate_over_rows
 from wekacs.report.wording import count, listed, number, p_clause, percent, ratio
 
@@ -73,11 +75,10 @@ class Findings:
         """Which technique, at what cost, what it saves, and whether its lead is significant."""
         best = self.techniques[0]
         own = self.ranking.set_index("technique")["pec"]
-        name = "none (the learner alone)" if best == "none" else best
         start = "So far, the" if self.study.partial else "The"
         kind = "cheapest" if len(self.techniques) > 1 else "only"
         return (
-            f"{start} {kind} technique is {name}, at {number(own[best])} per "
+            f"{start} {kind} technique is {wording.technique(best)}, at {number(own[best])} per "
             f"example, {self._against_trivial(own[best])}; {self._lead()}."
         )
 
@@ -98,8 +99,9 @@ class Findings:
         if len(self.techniques) == 1:
             return "there is no lead to test for significance"
         best, second = self.techniques[:2]
+        rival = wording.technique(second)
         if math.isclose(*self.ranking.set_index("technique")["pec"][[best, second]]):
-            return f"it is level with {second}, so there is no significant lead"
+            return f"it is level with {rival}, so there is no significant lead"
         if self.study.fold_count is None:
             p = estimate_over_rows(self.study, self.folds, {best: 1, second: -1}).p
             obstacle = "on a test file with these costs"
@@ -107,15 +109,17 @@ class Findings:
             p = pooled_ttest(self.folds, best, second, fold_count=self.study.fold_count)["p"].item()
             obstacle = "on so few folds"
         if math.isnan(p):
-            return f"whether its lead over {second} is significant cannot be tested {obstacle}"
+            return f"whether its lead over {rival} is significant cannot be tested {obstacle}"
         verdict = "significant" if p <= ALPHA else "not significant"
-        return f"its lead over {second} is {verdict} ({p_clause(p)})"
+        return f"its lead over {rival} is {verdict} ({p_clause(p)})"
+
+    def data_names(self) -> str:
+        return (
+            listed(self.datasets) if len(self.datasets) < 4 else f"{len(self.datasets)} data sets"
+        )
 
     def scope(self) -> str:
         """What the means are taken over."""
-        sets = (
-            listed(self.datasets) if len(self.datasets) < 4 else f"{len(self.datasets)} data sets"
-        )
         if not self.ratios:
             costs = f"the cost matrix {self.study.cost_matrix}"
         elif len(self.ratios) < 8:
@@ -128,14 +132,22 @@ class Findings:
             splits = f"{runs} scored on {listed(self.study.datasets['test'].dropna().unique())}"
         else:
             splits = f"{runs} of {self.study.fold_count} folds"
-        return f"{sets}; {listed(self.learners)}; {costs}; {splits}"
+        return f"{self.data_names()}; {listed(self.learners)}; {costs}; {splits}"
+
+    @cached_property
+    def by_learner(self) -> pd.DataFrame:
+        """Each `technique` and `learner`'s mean `pec`, on the folds that several learners share."""
+        present = self.folds.groupby(["dataset", "cost_ratio", *SPLIT], dropna=False)["learner"]
+        shared = self.folds[present.transform("nunique") == max(len(self.learners), 2)]
+        means = shared.groupby(["technique", "learner"], sort=False)["pec"].mean()
+        return means.sort_values(kind="stable").reset_index()
 
     def best_pairing(self) -> str | None:
-        if len(self.learners) == 1:
+        if self.by_learner.empty:
             return None
-        means = self.folds.groupby(["technique", "learner"])["pec"].mean().reset_index()
-        technique, learner, cost = means.nsmallest(1, "pec").iloc[0]
-        return f"The cheapest pairing is {technique} with {learner}, at {number(cost)}."
+        technique, learner, cost = self.by_learner.iloc[0]
+        name = wording.technique(technique)
+        return f"The cheapest pairing is {name} with {learner}, at {number(cost)}."
 
     def cautions(self) -> list[str]:
         """What is missing from the figures."""

@@ -8,7 +8,7 @@ from wekacs.analysis.frames import KEYS, SPLIT
 from wekacs.report import costs, curves, effort, significance
 from wekacs.report.findings import NO_RESULTS, Findings
 from wekacs.report.pieces import Block, Code, Document, Notice, Paragraph, Section, Table
-from wekacs.report.wording import count, listed
+from wekacs.report.wording import count
 
 if TYPE_CHECKING:
     from wekacs.study import Study
@@ -31,7 +31,6 @@ def study_document(study: "Study") -> Document:
     if found.folds.empty:
         return Document("Cost-sensitive study", NO_RESULTS, opening, closing)
 
-    sets = listed(found.datasets) if len(found.datasets) < 4 else f"{len(found.datasets)} data sets"
     scope = f"Means over {count(len(found.folds), 'evaluation')}: {found.scope()}."
     opening.append(Paragraph(" ".join(filter(None, [scope, found.best_pairing()]))))
     sections = [
@@ -43,7 +42,7 @@ def study_document(study: "Study") -> Document:
         effort.section(found),
         _results_section(found),
     ]
-    title = f"Cost-sensitive techniques on {sets}"
+    title = f"Cost-sensitive techniques on {found.data_names()}"
     return Document(title, found.answer(), opening, [*sections, *closing])
 
 

@@ -35,7 +35,7 @@ def panels(
         return drawing, [only]
     columns = columns or (2 if len(titles) in (2, 4) else 3 if len(titles) <= 9 else 4)
     rows = math.ceil(len(titles) / columns)
-    drawing = canvas(0.8 + rows * (0.7 + 2.4 / columns))
+    drawing = canvas(max(3.1, 0.8 + rows * (0.7 + 2.4 / columns)))
     grid = drawing.add_gridspec(rows, columns, wspace=0.06, hspace=0.2 / rows)
     axes = [drawing.add_subplot(grid[place]) for place in range(len(titles))]
     for panel, title in zip(axes, titles, strict=True):
@@ -95,6 +95,9 @@ def lines_by_ratio(
         if marked_ratios and ratios[0] <= marked_ratios.get(title, math.nan) <= ratios[-1]:
             guide(panel, x=marked_ratios[title])
         _ratio_ticks(panel, ratios, most=8 if len(axes) == 1 else 4)
+        for axis in (panel.xaxis, panel.yaxis):
+            if axis.get_scale() == "log" and axis.get_label_text():
+                axis.set_label_text(f"{axis.get_label_text()} (log scale)")
     legend(drawing, (name for frame in frames.values() for name in frame["technique"].unique()))
     return drawing
 

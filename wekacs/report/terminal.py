@@ -1,9 +1,9 @@
 """The tables that `wekacs compare` ends with: plain ASCII that fits 80 columns."""
 
 import textwrap
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 from rich.cells import cell_len
 from rich.console import Console
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _WIDTH = 80
 _GAP = "  "
 _LONGEST_NAME = 24
+_MOST_RATIOS = 6
+_RATES = ["tpr", "fpr"]
 
 
 def print_summary(study: "Study", console: Console) -> None:
@@ -30,7 +32,7 @@ def print_summary(study: "Study", console: Console) -> None:
         _say(console, " ".join([NO_RESULTS, *found.cautions()]))
         return
     _print(console, _ranking(found))
-    if len(found.learners) > 1:
+    if len(found.by_learner):
         _print(console, _by_learner(found))
     if len(found.datasets) > 1:
         headings = {"technique": "Cheapest", "trivial": "Trivial policy"}
@@ -42,26 +44,31 @@ def print_summary(study: "Study", console: Console) -> None:
 
 
 def _ranking(found: Findings) -> Table:
-    """The ranking, with as many of the ratios as fit, evenly spread."""
-    caption = f"Cost per example, cheapest first ({found.scope()})"
-    ranking = found.ranking[["technique", "pec", "savings", "tpr", "fpr"]]
+    """The ranking with every ratio if that fits, or else with some, evenly spread."""
     ratios = found.shared_ratios if len(found.ratios) > 1 else []
-    by_ratio = found.cost_by("cost_ratio") if ratios else pd.DataFrame()
-    rates: dict[str, Callable[[float], str]] = dict.fromkeys(["tpr", "fpr"], "{:.2f}".format)
-    for shown in range(min(len(ratios), 6), 0, -1):
-        places = [round(step * (len(ratios) - 1) / max(shown - 1, 1)) for step in range(shown)]
-        columns = {f"at {ratios[place]:g}": by_ratio[ratios[place]].to_numpy() for place in places}
-        headings = {name: name for name in columns} | {"pec": "Mean"}
-        frame = ranking.assign(**columns)[["technique", *columns, *ranking.columns[1:]]]
-        table = Table("ranking", caption, frame, headings, rates)
-        if cell_len(_lines(columns_of(table))[0]) <= _WIDTH:
-            return table
-    return Table("ranking", caption, ranking, formats=rates)
+    choices = [(ratios, _RATES), (ratios, [])] if len(ratios) <= _MOST_RATIOS else []
+    for shown in range(min(len(ratios), _MOST_RATIOS) - 1, 1, -1):
+        places = np.linspace(0, len(ratios) - 1, shown).round().astype(int)
+        choices.append(([ratios[place] for place in places], _RATES))
+    tables = (_ranking_with(found, *choice) for choice in choices)
+    fitting = (table for table in tables if cell_len(_lines(columns_of(table))[0]) <= _WIDTH)
+    return next(fitting, None) or _ranking_with(found, [], _RATES)
+
+
+def _ranking_with(found: Findings, ratios: list[float], rates: list[str]) -> Table:
+    means = found.cost_by("cost_ratio") if ratios else pd.DataFrame()
+    columns = {f"at {wording.ratio(ratio)}": means[ratio].to_numpy() for ratio in ratios}
+    return Table(
+        "ranking",
+        f"Cost per example, cheapest first ({found.scope()})",
+        found.ranking.assign(**columns)[["technique", *columns, "pec", "savings", *rates]],
+        {name: name for name in columns} | {"pec": "Mean" if ratios else "Cost"},
+        dict.fromkeys(rates, "{:.2f}".format),
+    )
 
 
 def _by_learner(found: Findings) -> Table:
-    means = found.folds.groupby(["learner", "technique"], sort=False)["pec"].mean().reset_index()
-    cheapest = means.sort_values("pec", kind="stable").drop_duplicates("learner")
+    cheapest = found.by_learner.drop_duplicates("learner")[["learner", "technique", "pec"]]
     formats = {"learner": lambda name: wording.printable(name, 2 * _LONGEST_NAME - 4)}
     return Table("learners", "By learner", cheapest, {"technique": "Cheapest"}, formats)
 

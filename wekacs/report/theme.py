@@ -26,7 +26,8 @@ _TECHNIQUES = {
     "adacost": ("#999933", ">"),
     "adacost-signed": ("#882255", "p"),
 }
-_SPELLINGS = {"weighting+balanced": "balanced", "adc2": "adac2"}
+_SPELLINGS = {"weighting+balanced": "balanced"}
+_OPTION_MARKS = {"confidence": 0.6, "cost-start": 2, "least-cost": 7, "uniform-start": 12}
 _POLICY_DASHES = {"inspect everything": (0, (5, 2)), "inspect nothing": (0, (1, 1.5))}
 
 _SETTINGS = {
@@ -79,25 +80,30 @@ def themed() -> Iterator[None]:
 
 
 def style(technique: str, **changes: Any) -> dict[str, Any]:
-    """Arguments for `Axes.plot`. A balanced variant has its technique's colour, but is hollow."""
+    """Arguments for `Axes.plot`. A variant has its technique's colour, and is dashed."""
     return _look(technique) | changes
 
 
 def _look(technique: str) -> dict[str, Any]:
     if technique in _POLICY_DASHES:
         return {"color": INK, "linestyle": _POLICY_DASHES[technique], "linewidth": 1, "marker": ""}
-    name = _SPELLINGS.get(technique, technique)
-    plain = name.removesuffix("+balanced")
-    spare = list(_TECHNIQUES.values())[zlib.crc32(plain.encode()) % len(_TECHNIQUES)][0]
-    colour, marker = _TECHNIQUES.get(plain, (spare, "h"))
-    if plain == name:
-        return {"color": colour, "marker": marker, "linestyle": "-", "markeredgewidth": 0.4}
-    return {"color": colour, "marker": marker, "linestyle": "--", "markerfacecolor": "white"}
+    base, *options = _SPELLINGS.get(technique, technique).split("+")
+    spare = list(_TECHNIQUES.values())[zlib.crc32(base.encode()) % len(_TECHNIQUES)][0]
+    colour, marker = _TECHNIQUES.get(base, (spare, "h"))
+    look = {"color": colour, "marker": marker}
+    if not options:
+        return look | {"linestyle": "-", "markeredgewidth": 0.4}
+    # A dash, then a mark for each option that is not `balanced`.
+    dashes = [4.0, 1.5]
+    for option in sorted(set(options) - {"balanced"}):
+        dashes += [_OPTION_MARKS.get(option, 1), 1.5]
+    fill = "white" if "balanced" in options else colour
+    return look | {"linestyle": (0, tuple(dashes)), "markerfacecolor": fill}
 
 
 def swatch(name: str) -> str:
     """The CSS that colours a technique's dot in a table, or none for any other name."""
-    if _SPELLINGS.get(name, name).removesuffix("+balanced") not in _TECHNIQUES:
+    if name.partition("+")[0] not in _TECHNIQUES:
         return ""
     look = style(name)
     return f"border-color:{look['color']};background:{look.get('markerfacecolor', look['color'])}"

@@ -28,6 +28,11 @@ def p_clause(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
+def technique(name: str) -> str:
+    """A technique's name in a sentence, where a bare `none` would read as no technique at all."""
+    return "none (the learner alone)" if name == "none" else name
+
+
 def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
 

@@ -1,0 +1,88 @@
+"""Time `wekacs report` on a store the size of Seliya and Khoshgoftaar's study.
+
+Running 147,000 evaluations would take hours, so the store is filled with random scores. The
+baseline is the same command on one data set and one run.
+
+    python scripts/bench_report.py [--effort]
+"""
+
+import argparse
+import itertools
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import wekacs
+from wekacs.bridge import draws
+from wekacs.costs.arithmetic import Ints
+from wekacs.costs.measures import tally
+from wekacs.study import Entry, Plan
+from wekacs.study.blobs import pack_scores
+from wekacs.study.problem import Problem
+from wekacs.study.records import Cell, Result
+from wekacs.study.store import Store
+
+TECHNIQUES = ["none", "weighting", "rus", "metacost", "csb2", "adac2", "adacost-signed"]
+METHODS = list(itertools.product(["j48", "rf100"], TECHNIQUES))
+RATIOS = [10, 15, 20, 25, 30, 40, 50]
+FOLDS = 10
+TARGET_SECONDS = 30
+
+random = np.random.default_rng(1)
+
+
+def results(name: str, problem: Problem, run: int, fold: int, rows: Ints) -> Iterator[Result]:
+    labels, weights, positive = problem.scored.labels[rows], np.ones(len(rows)), problem.positive
+    for method, (cost, matrix) in itertools.product(METHODS, problem.matrices.items()):
+        scores = (0.7 * random.random(len(rows)) + 0.3 * (labels == positive)).round(2)
+        flagged = scores > 0.6 - 0.04 * TECHNIQUES.index(method[1])
+        predicted = np.where(flagged, positive, 1 - positive)
+        counts = tally(labels, predicted, scores, weights, matrix, positive)
+        cell = Cell(name, *method, cost, run, fold)
+        yield Result(cell, "weka", 0, counts, pack_scores(scores, flagged))
+
+
+def fill(folder: Path, sets: int, runs: int, effort: str | None) -> int:
+    sample = wekacs.read("django-4.2")
+    entries = [
+        Entry(sample.take(range(at, len(sample))), None, METHODS, RATIOS) for at in range(sets)
+    ]
+    plan = Plan(entries, runs, FOLDS, "scripts/bench_report.py", effort=effort)
+    with Store.open(folder) as store:
+        problems = store.adopt(plan, [Problem.of(entry, plan) for entry in entries])
+        for (name, problem), run in itertools.product(problems.items(), range(1, runs + 1)):
+            tests = [test for _, test in draws.folds(problem.sample.labels, FOLDS, run)]
+            store.put_test_rows(name, run, tests)
+            for fold, rows in enumerate(tests, 1):
+                store.put_outcomes(results(name, problem, run, fold, rows))
+        return store.count()
+
+
+def time_report(sets: int, runs: int, effort: str | None) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        rows = fill(Path(folder), sets, runs, effort)
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "wekacs", "report", folder]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        seconds = time.perf_counter() - start
+        size = (Path(folder) / "report.html").stat().st_size
+    print(f"{rows:>7,} rows: {seconds:5.1f} s, report.html {size / 1e6:.1f} MB")
+    return seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--effort", action="store_const", const="loc", help="measure effort too")
+    effort = parser.parse_args().effort
+    baseline, full = time_report(1, 1, effort), time_report(15, 10, effort)
+    print(f"150 times the rows take {full / baseline:.1f} times as long.")
+    print(f"Under {TARGET_SECONDS} s: {'yes' if full < TARGET_SECONDS else 'no'}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,24 @@
+"""`wekacs report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekacs.cli.console import out
+
+
+def report(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder that `wekacs compare` wrote.")
+    ],
+) -> None:
+    """Write a study's report, figures, tables and folds.csv from the results so far."""
+    from wekacs.report import write_report
+    from wekacs.report.terminal import print_summary
+    from wekacs.study import open_study
+
+    study = open_study(folder)
+    study.write_folds()
+    print_summary(study, out)
+    out.print(f"\nReport: {write_report(study)}")
