@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from wekacs.data import read
+from wekacs.data import catalogue, read
 from wekacs.study import Entry, Plan, Study
 
 FOLDS = 10
@@ -37,7 +37,8 @@ class Protocol:
         return ratio_counts * len(self.methods) * FOLDS
 
     def _entry(self, name: str) -> Entry:
-        data = read(name)
+        # Not `read(name)`, which would prefer a file of that name in the working folder.
+        data = catalogue.load(name, read)
         sizes = data.y.value_counts()
         return Entry(data, name, self.methods, self.ratios(sizes.max() / sizes.min()))
 

@@ -1,4 +1,4 @@
-"""The paper's claims and the rule for each. The rules were fixed before the study was run."""
+"""The paper's claims, each with a rule that was fixed before any result was read."""
 
 import functools
 

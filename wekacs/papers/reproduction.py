@@ -1,0 +1,153 @@
+"""What the two reproductions share: their scope, their verdicts, and the frame of the report."""
+
+import abc
+import textwrap
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+import pandas as pd
+from rich.console import Console
+
+from wekacs.papers import command
+from wekacs.papers.claims import Judgement, Verdict
+from wekacs.papers.protocol import FOLDS, Protocol
+from wekacs.report import outline
+from wekacs.report.experimenter import write_experiment
+from wekacs.report.page import write_document
+from wekacs.report.pieces import Block, Document, Notice, Paragraph, Section, Table
+from wekacs.report.wording import count, listed
+from wekacs.study import Study, open_study
+from wekacs.study.database import FILE_NAME
+
+OTHERS_FOLDER = "other-learners"
+
+_TERMINAL_WIDTH = 80
+_COLOURS = {Verdict.HOLDS: "green", Verdict.FAILS: "red", Verdict.UNTESTABLE: "yellow"}
+_PLURALS = {Verdict.HOLDS: "hold", Verdict.FAILS: "do not hold"}
+
+
+class Reproduction(abc.ABC):
+    """A paper's study in a folder, finished or not. Each paper is a subclass."""
+
+    name: ClassVar[str]
+    authors: ClassVar[str]
+    citation: ClassVar[str]
+    protocol: ClassVar[Protocol]
+    quick_sets: ClassVar[Sequence[str]]
+    other_protocol: ClassVar[Protocol | None] = None
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.runs = self.protocol.planned_runs(study)
+        self.folds = self.protocol.finished_folds(study)
+        self.datasets: list[str] = list(self.folds["dataset"].unique())
+
+    @abc.abstractmethod
+    def judge(self) -> list[Judgement]: ...
+
+    @abc.abstractmethod
+    def caveats(self) -> list[Block]:
+        """How the study differs from the paper's, whatever its results."""
+
+    @abc.abstractmethod
+    def sections(self) -> list[Section]:
+        """The tables and figures. At least one data set is finished."""
+
+    @cached_property
+    def judgements(self) -> list[Judgement]:
+        return self.judge()
+
+    @cached_property
+    def other_study(self) -> Study | None:
+        folder = self.study.folder / OTHERS_FOLDER
+        wanted = set(self.other_protocol.datasets if self.other_protocol else ())
+        if wanted.isdisjoint(self.study.datasets["dataset"]) or not (folder / FILE_NAME).exists():
+            return None
+        return open_study(folder)
+
+    @property
+    def studies(self) -> list[Study]:
+        return [self.study, *([self.other_study] if self.other_study else [])]
+
+    def answer(self) -> str:
+        verdicts = [each.verdict for each in self.judgements]
+        counts = {verdict: verdicts.count(verdict) for verdict in Verdict if verdict in verdicts}
+        parts = [
+            f"{number} {_PLURALS.get(verdict, verdict) if number > 1 else verdict}"
+            for verdict, number in counts.items()
+        ]
+        start = "On this part of the study, of" if self._is_narrowed else "Of"
+        return f"{start} the {len(verdicts)} claims, {listed(parts)}."
+
+    def cautions(self) -> list[Notice]:
+        """Each way in which this is not the whole study."""
+        notices = []
+        if self._is_narrowed or self.runs != self.protocol.runs:
+            lead = "Quick version." if command.is_quick(self.study) else "Not the full protocol."
+            text = (
+                f"The figures and verdicts rest on {len(self.datasets)} of the "
+                f"{len(self.protocol.datasets)} public data sets and {count(self.runs, 'run')} of "
+                f"{FOLDS} folds, where the paper has {self.protocol.runs} runs. The full study may "
+                "decide otherwise."
+            )
+            notices.append(Notice(text, lead))
+        for study in self.studies:
+            if study.partial:
+                what = "This study" if study is self.study else "The study of the other learners"
+                failed = f", and {len(study.failures):,} failed" if len(study.failures) else ""
+                text = (
+                    f"{len(study.folds):,} of {study.planned:,} evaluations are done{failed}. A "
+                    "data set counts once all of its own are. Run the same command to go on."
+                )
+                notices.append(Notice(text, f"{what} is partial."))
+        return notices
+
+    def document(self) -> Document:
+        claims: list[Block] = [
+            Paragraph(each.evidence, f"{each.verdict.capitalize()}: {each.claim}")
+            for each in self.judgements
+        ]
+        sections = [
+            Section("Claims", claims),
+            Section("How this differs from the paper", self.caveats()),
+            *(self.sections() if self.datasets else []),
+            Section("Rules", [self._rules()]),
+            outline.failures_section(self.study),
+            outline.rerun_section(self.study),
+        ]
+        opening = [*self.cautions(), Paragraph(self.citation, "The paper:")]
+        return Document(f"A reproduction of {self.authors}", self.answer(), opening, sections)
+
+    def write(self) -> Path:
+        """Write report.html and the files beside it."""
+        write_experiment(self.study)
+        return write_document(self.document(), self.study.folder)
+
+    def print_verdicts(self, console: Console) -> None:
+        def say(text: str, style: str = "", indent: str = "") -> None:
+            width = min(console.width, _TERMINAL_WIDTH) - len(indent)
+            lines = textwrap.fill(text, width, break_on_hyphens=False)
+            console.print(textwrap.indent(lines, indent), style=style, soft_wrap=True)
+
+        console.print()
+        for each in self.judgements:
+            say(f"{each.verdict}: {each.claim}", _COLOURS[each.verdict])
+            say(each.evidence, indent="    ")
+        console.print()
+        say(self.answer(), "bold")
+        for notice in self.cautions():
+            say(f"{notice.lead} {notice.text}", "yellow")
+
+    @property
+    def _is_narrowed(self) -> bool:
+        return len(self.datasets) < len(self.protocol.datasets) or self.runs < self.protocol.runs
+
+    def _rules(self) -> Table:
+        frame = pd.DataFrame(self.judgements).astype(str)
+        return Table(
+            "verdicts",
+            "The rule that decides each claim. The rules were fixed before any result was read.",
+            frame[["claim", "rule", "verdict"]],
+        )

@@ -1,0 +1,56 @@
+"""From the options of `wekacs reproduce` to finished studies."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from wekacs.errors import UsageError, unknown_name
+from wekacs.papers import command
+from wekacs.papers.reproduction import OTHERS_FOLDER, Reproduction
+from wekacs.report.progress import watching
+from wekacs.study import run_study
+from wekacs.study.plan import check_count
+
+
+def reproduce(
+    paper: type[Reproduction],
+    out: Path,
+    *,
+    datasets: Iterable[str] | None = None,
+    runs: int | None = None,
+    quick: bool = False,
+    jobs: int | None = None,
+    engine: str = "auto",
+    scheduler: str | None = None,
+) -> Reproduction:
+    """Run what `out` lacks of the paper's study. `datasets` and `runs` override `quick`'s."""
+    named = [] if datasets is None else _chosen(paper, datasets)
+    spelt = command.spell(paper.name, named, runs, quick, str(out))
+    names = named or (paper.quick_sets if quick else paper.protocol.datasets)
+    if runs is None:
+        runs = 1 if quick else paper.protocol.runs
+    check_count("runs", runs, least=1)
+
+    run = functools.partial(run_study, jobs=jobs, engine=engine, scheduler=scheduler)
+    with watching() as watcher:
+        study = run(paper.protocol.plan(names, runs, spelt), out, watcher=watcher)
+    if (others := paper.other_protocol) and (shared := _among(others.datasets, names)):
+        plan = others.plan(shared, min(runs, others.runs), spelt + command.OTHERS_REMARK)
+        with watching() as watcher:
+            watcher.note(f"\nThe other learners, in {out / OTHERS_FOLDER}:")
+            run(plan, out / OTHERS_FOLDER, watcher=watcher)
+    return paper(study)
+
+
+def _chosen(paper: type[Reproduction], lists: Iterable[str]) -> list[str]:
+    names = [word.strip().lower() for each in lists for word in each.split(",") if word.strip()]
+    if not names:
+        raise UsageError("--datasets names no data set.")
+    for name in names:
+        if name not in paper.protocol.datasets:
+            raise unknown_name(f"{paper.name} data set", name, paper.protocol.datasets)
+    return _among(paper.protocol.datasets, names)
+
+
+def _among(ordered: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    return [name for name in ordered if name in wanted]
