@@ -33,7 +33,9 @@ public abstract class Booster extends CostClassifier {
   private int start;
   private int rounds = DEFAULT_ROUNDS;
 
+  @SuppressWarnings("serial") // Weka's classifiers are serializable; their interface is not.
   private Classifier[] models;
+
   private double[] votes;
 
   /** A round's vote, and the next weights before they are scaled to the old total. */

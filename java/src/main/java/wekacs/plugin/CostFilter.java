@@ -84,6 +84,7 @@ public abstract class CostFilter extends SimpleBatchFilter
     return options.toArray(new String[0]);
   }
 
+  // Repeated from CostClassifier: before Java 21, the GUI does not see default methods.
   public double getCostRatio() {
     return costOptions.ratio;
   }

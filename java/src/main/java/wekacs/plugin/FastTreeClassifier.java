@@ -19,6 +19,8 @@ public abstract class FastTreeClassifier extends AbstractClassifier
   private static final long serialVersionUID = 1L;
 
   private TreeModel fastModel;
+
+  @SuppressWarnings("serial") // Weka's classifiers are serializable; their interface is not.
   private Classifier stockModel;
 
   /** The Weka learner whose results this one gives, with the same settings. */
