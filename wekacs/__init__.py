@@ -14,7 +14,14 @@ _HOMES = {
     "wekacs.data": ["Dataset", "read", "write", "from_liac", "to_liac"],
     "wekacs.costs": ["CostMatrix"],
     "wekacs.bridge.jvm": ["configure"],
+    "wekacs.bridge.instances": ["to_instances", "from_instances"],
+    "wekacs.estimators": [
+        *("J48", "RandomForest", "WekaClassifier", "WekaFilter", "WekaKFold", "cost_scorer"),
+        *("Weighting", "Threshold", "RUS", "MetaCost", "AdaCost", "AdaC2", "CSB2"),
+        *("save_model", "load_model"),
+    ],
     "wekacs.study": ["Study", "open_study"],
+    "wekacs.advice": ["Advisor"],
     "wekacs.comparison": ["compare"],
     "wekacs.report": ["write_report"],
 }

@@ -14,7 +14,7 @@ from wekacs.data import Dataset, as_column, as_floats, as_nominal, kind_of, labe
 from wekacs.data.kinds import Floats, Kind
 from wekacs.errors import DataError, WekacsWarning
 
-_DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 _MOST_NAMED = 5
 
 
@@ -45,7 +45,7 @@ class Column:
         elif self.kind == "nominal":
             attribute = new(self.name, backend().list_of(self.labels))
         elif self.kind == "date":
-            attribute = new(self.name, self.date_format or _DEFAULT_DATE_FORMAT)
+            attribute = new(self.name, self.date_format or DEFAULT_DATE_FORMAT)
         else:
             attribute = new(self.name, type(backend().list_of([])) @ None)
             for text in strings:

@@ -5,11 +5,13 @@ import warnings
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import jpype
 import numpy as np
 
-from wekacs.bridge.jvm import java_class, java_errors, java_ints
+from wekacs.bridge.jvm import java_class, java_errors, java_ints, weka_version
 from wekacs.bridge.learner import Learner
 from wekacs.bridge.schemes import CLASSIFIERS, Scheme
+from wekacs.bridge.serialization import from_pickle, to_bytes
 from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import Ints
 from wekacs.data.kinds import Floats
@@ -27,7 +29,8 @@ class WekaModel:
     classifier: Any = field(repr=False)
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        with java_errors("predict"):
+        # Many classifiers pass each row through a filter of their own, which threads would share.
+        with java_errors("predict"), jpype.synchronized(self.classifier):
             flat = np.array(table.java().probabilities(self.classifier, java_ints(rows)))
         if np.isnan(flat).any():
             name = self.classifier.getClass().getSimpleName()
@@ -37,6 +40,12 @@ class WekaModel:
     def __str__(self) -> str:
         with java_errors("describe the model"):
             return str(self.classifier.toString())
+
+    def __getstate__(self) -> tuple[bytes, str]:
+        return to_bytes(self.classifier), weka_version()
+
+    def __setstate__(self, state: tuple[bytes, str]) -> None:
+        object.__setattr__(self, "classifier", from_pickle(*state))
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class Dataset:
         if not len(frame.columns):
             raise DataError("The table has no columns.")
         self.frame = as_frame(frame).reset_index(drop=True)
-        self.weights = _checked_weights(weights, len(frame))
+        self.weights = checked_weights(weights, len(frame))
         self.relation = relation
         self.name = relation if name is None else name
         carried = set(self._known(identifiers or ()))
@@ -150,7 +150,7 @@ def known_columns(columns: Iterable[str], names: Iterable[str]) -> list[str]:
     return wanted
 
 
-def _checked_weights(weights: npt.ArrayLike | None, rows: int) -> Floats:
+def checked_weights(weights: npt.ArrayLike | None, rows: int) -> Floats:
     if weights is None:
         return np.ones(rows)
     try:

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import pandas as pd
 
 _RELEASE_NAMES = {"version", "release"}
-_FEW_LABELS = 20
+FEW_LABELS = 20
 
 
 def identifies_rows(column: pd.Series) -> bool:
     """Whether nearly every row has a value of its own."""
     distinct, present = column.nunique(), column.count()
-    if distinct > _FEW_LABELS:
+    if distinct > FEW_LABELS:
         return bool(distinct > present / 2)
     return bool(distinct > 0 and distinct >= 0.9 * present)
 

@@ -2,6 +2,7 @@ package wekacs.bridge;
 
 import weka.classifiers.Classifier;
 import weka.core.Instances;
+import weka.core.SparseInstance;
 
 /** Columns that crossed from Python once. Training sets and predictions name rows by number. */
 public final class Table {
@@ -62,6 +63,15 @@ public final class Table {
       weights[i] = WekaApi.weight(data.instance(i));
     }
     return weights;
+  }
+
+  /** Whether each row of {@code data} is sparse. */
+  public static boolean[] sparseRows(Instances data) {
+    boolean[] sparse = new boolean[data.numInstances()];
+    for (int i = 0; i < sparse.length; i++) {
+      sparse[i] = SparseInstance.class.isInstance(data.instance(i));
+    }
+    return sparse;
   }
 
   private boolean isSparse(int row) {

@@ -1,0 +1,42 @@
+"""Weka's filters: set up by a first batch of rows, then applied to later ones."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from wekacs.bridge.instances import from_instances
+from wekacs.bridge.jvm import java_class, java_errors, weka_version
+from wekacs.bridge.schemes import Family, Scheme
+from wekacs.bridge.serialization import from_pickle, to_bytes
+from wekacs.bridge.table import Sample
+from wekacs.data import Dataset
+
+FILTERS = Family("filter", "weka.filters.Filter", "weka.filters.")
+
+
+@dataclass(frozen=True)
+class FittedFilter:
+    """Kept as bytes: each batch changes a filter, so each gets a copy of its own."""
+
+    name: str
+    state: bytes = field(repr=False)
+    weka: str
+
+    @classmethod
+    def fit(cls, scheme: Scheme, sample: Sample) -> tuple[Self, Dataset, str | None]:
+        """The filter, what it makes of `sample`, and the name of the class column in that."""
+        made = scheme.create()
+        with java_errors(f"fit {scheme.short_name}"):
+            instances = sample.instances()
+            made.setInputFormat(instances)
+            filtered = _through(made, instances)
+        target = str(filtered.classAttribute().name()) if filtered.classIndex() >= 0 else None
+        fitted = cls(scheme.short_name, to_bytes(made), weka_version())
+        return fitted, from_instances(filtered), target
+
+    def apply(self, sample: Sample) -> Dataset:
+        with java_errors(f"apply {self.name}"):
+            return from_instances(_through(from_pickle(self.state, self.weka), sample.instances()))
+
+
+def _through(made: Any, instances: Any) -> Any:
+    return java_class(FILTERS.base).useFilter(instances, made)

@@ -1,0 +1,98 @@
+"""Whole tables to and from weka.core.Instances, bare or in python-weka-wrapper3's wrapper."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekacs.bridge.header import DEFAULT_DATE_FORMAT, Column, Header, describe
+from wekacs.bridge.jvm import java_class, java_errors, start
+from wekacs.bridge.table import Sample, Table
+from wekacs.data import Dataset, as_dataset
+from wekacs.data.kinds import nominal_column
+from wekacs.errors import DataError, UsageError
+
+
+def to_instances(data: Dataset | pd.DataFrame, *, learned_only: bool = False) -> Any:
+    """`data` as python-weka-wrapper3's Instances, with its row weights and class index.
+
+    Every column crosses as it is. With `learned_only`, the identifiers stay behind and a count of
+    defects becomes {nfp,fp}: that is the table which wekacs trains on.
+    """
+    data = as_dataset(data)
+    if learned_only:
+        sample = Sample.of(data)
+    else:
+        columns = describe(data.frame, data.date_formats, data.column_weights)
+        header = Header(tuple(columns), None, data.relation)
+        sample = unlabelled(Table.of(header, data.frame, data.sparse_rows)).weighted(data.weights)
+    with java_errors("take the data"):
+        instances = sample.instances()
+        if not learned_only:
+            instances.setClassIndex(list(data.frame.columns).index(data.target))
+    from weka.core.dataset import Instances
+
+    return Instances(instances)
+
+
+def from_instances(instances: Any) -> Dataset:
+    """A Dataset from python-weka-wrapper3's Instances. With no class index, the class is last."""
+    start()
+    bare = getattr(instances, "jobject", instances)
+    if not isinstance(bare, java_class("weka.core.Instances")):
+        raise UsageError(f"Expected Weka's Instances, not {type(instances).__name__}.")
+    header = header_of(bare)
+    tables = java_class("wekacs.bridge.Table")
+    with java_errors("hand over the data"):
+        frame = pd.DataFrame(
+            {column.name: _values(bare, at, column) for at, column in enumerate(header.columns)}
+        )
+        weights, sparse = np.array(tables.weights(bare)), np.array(tables.sparseRows(bare))
+    return Dataset(
+        frame,
+        weights,
+        header.relation,
+        None if header.class_index is None else header.target.name,
+        date_formats={each.name: each.date_format for each in header.columns if each.date_format},
+        column_weights={each.name: each.weight for each in header.columns if each.weight != 1},
+        sparse_rows=sparse if sparse.any() else None,
+    )
+
+
+def unlabelled(table: Table) -> Sample:
+    """Every row, with its class missing."""
+    return Sample(table, table.all_rows, np.full(len(table), -1, np.int32), np.ones(len(table)))
+
+
+def header_of(instances: Any) -> Header:
+    columns = tuple(_column(instances.attribute(at)) for at in range(instances.numAttributes()))
+    class_index = int(instances.classIndex())
+    return Header(columns, None if class_index < 0 else class_index, str(instances.relationName()))
+
+
+def _column(attribute: Any) -> Column:
+    name, weight = str(attribute.name()), float(attribute.weight())
+    if attribute.isNominal():
+        return Column(name, "nominal", _texts(attribute), weight=weight)
+    if attribute.isDate():
+        pattern = str(attribute.getDateFormat())
+        return Column(name, "date", (), None if pattern == DEFAULT_DATE_FORMAT else pattern, weight)
+    if attribute.isRelationValued():
+        raise DataError(f"Column {name!r} is relational, which a DataFrame cannot hold.")
+    return Column(name, "string" if attribute.isString() else "numeric", weight=weight)
+
+
+def _texts(attribute: Any) -> tuple[str, ...]:
+    return tuple(str(attribute.value(at)) for at in range(attribute.numValues()))
+
+
+def _values(instances: Any, at: int, column: Column) -> Any:
+    numbers = np.array(instances.attributeToDoubleArray(at))
+    if column.kind == "numeric":
+        return numbers
+    if column.kind == "date":
+        return numbers.astype("datetime64[ms]")
+    codes = np.nan_to_num(numbers, nan=-1).astype(np.int64)
+    if column.kind == "nominal":
+        return nominal_column(codes, column.labels)
+    return pd.array(np.array([*_texts(instances.attribute(at)), None])[codes], dtype="str")

@@ -1,0 +1,105 @@
+"""Weka objects as bytes, and back through an allow-list of classes."""
+
+import re
+import warnings
+from typing import Any
+
+import jpype
+
+from wekacs.bridge.jvm import java_class, java_errors, java_message, weka_version
+from wekacs.errors import DataError, WekacsWarning
+
+_STREAMS = "wekacs.bridge.ObjectStreams"
+
+# Weka's classes that open files, run scripts or talk to other programs when they are used.
+_REFUSED = (
+    r"weka\.classifiers\.misc\.(SerializedClassifier|InputMappedClassifier)",
+    r"weka\.filters\.supervised\.attribute\.AddClassification",
+    r"weka\.filters\.unsupervised\.attribute\.AddCluster",
+    r"weka\.classifiers\.(evaluation\.output|scripting|sklearn|mlr|pyscript)\.",
+    r"weka\.filters\.pyscript\.",
+    r"weka\.core\.(Debug|Environment|Memory|Tee|Javadoc|WekaPackage)",
+)
+_ADMITTED = (
+    r"weka\.(classifiers|filters|estimators|attributeSelection|clusterers)\..+",
+    r"weka\.core\.[\w$]+",
+    r"weka\.core\.(matrix|neighboursearch|tokenizers|stemmers|stopwords|expressionlanguage)\..+",
+    r"wekacs\.(plugin|trees)\..+",
+    r"no\.uib\.cipr\.matrix\..+",
+    r"java\.lang\.(Object|String|StringBuffer|StringBuilder|Enum|Number|Boolean|Character)",
+    r"java\.lang\.(Byte|Short|Integer|Long|Float|Double)",
+    r"java\.util\.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|Arrays\$ArrayList|BitSet|Random)",
+    r"java\.util\.(Hashtable|(Linked)?Hash(Map|Set)|Tree(Map|Set))",
+    r"java\.util\.concurrent\.atomic\.Atomic(Integer|Long|Boolean)",
+    # A date column holds its format, and CostSensitiveClassifier the name of a folder.
+    r"java\.text\.(Format|(Simple)?DateFormat|(Number|Decimal)Format|(Date|Decimal)FormatSymbols)",
+    r"java\.util\.(Date|(Gregorian)?Calendar|(Simple)?TimeZone|Locale|Currency)",
+    r"sun\.util\.calendar\.ZoneInfo",
+    r"java\.math\.(RoundingMode|BigInteger|BigDecimal)",
+    r"java\.io\.File",
+)
+_ALLOWED = f"(?!{'|'.join(_REFUSED)})({'|'.join(_ADMITTED)})"
+
+
+def to_bytes(*objects: Any) -> bytes:
+    with java_errors("store the model"):
+        return bytes(java_class(_STREAMS).write(jpype.JArray(jpype.JObject)(objects)))
+
+
+def from_bytes(blob: bytes, name: str, most: int = 1) -> list[Any]:
+    """Up to `most` objects of allowed classes. `name` is the file, for messages."""
+    return _read(blob, name, most, _ALLOWED)
+
+
+def from_pickle(blob: bytes, saved_under: str) -> Any:
+    """One object of any class: whoever loads a pickle already trusts it."""
+    check_same_weka(saved_under, "The pickle")
+    return _read(blob, "The pickle", 1, ".*")[0]
+
+
+def check_allowed(class_name: str, name: str) -> None:
+    if not re.fullmatch(_ALLOWED, class_name):
+        raise DataError(f"{name} {_refusal(class_name)}")
+
+
+def check_same_weka(saved_under: str, name: str) -> None:
+    """Java fills fields that another version lacks with zeros, which can change predictions."""
+    running = weka_version()
+    said = f"{name} was saved under Weka {saved_under}, and this is Weka {running}."
+    if saved_under.split(".")[:2] != running.split(".")[:2]:
+        raise DataError(
+            f"{said} Name a Weka {saved_under} jar with --weka-jar "
+            "(wekacs.configure(weka_jar=...) in Python), or train the model again."
+        )
+    if saved_under != running:
+        warnings.warn(f"{said} Its predictions may differ.", WekacsWarning, stacklevel=2)
+
+
+def _read(blob: bytes, name: str, most: int, allowed: str) -> list[Any]:
+    with java_errors("read the model"):
+        try:
+            return list(java_class(_STREAMS).read(blob, most, allowed))
+        except (java_class("java.lang.Exception"), java_class("java.lang.LinkageError")) as thrown:
+            raise DataError(f"{name} {_why_unreadable(thrown)}") from None
+
+
+def _why_unreadable(thrown: Any) -> str:
+    message = java_message(thrown)
+    if isinstance(thrown, java_class(f"{_STREAMS}$Refused")):
+        return _refusal(message)
+    if isinstance(thrown, java_class("java.lang.ClassNotFoundException")):
+        return (
+            f"needs the class {message}, which Weka {weka_version()} lacks. If that comes from a "
+            "package, install it and set WEKACS_PACKAGES=true. For another Weka, use --weka-jar."
+        )
+    mismatches = ("java.io.InvalidClassException", "java.lang.ClassCastException")
+    if isinstance(thrown, tuple(map(java_class, mismatches))):
+        return (
+            f"is damaged, or was saved by another Weka than this {weka_version()}, whose jar "
+            f"--weka-jar can name ({message})."
+        )
+    return f"is damaged ({message})."
+
+
+def _refusal(class_name: str) -> str:
+    return f"holds the Java class {class_name}, which is not on the allow-list."

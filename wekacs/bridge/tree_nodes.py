@@ -1,0 +1,136 @@
+"""The tests and leaves of Weka's own trees, read from their fields: their text rounds numbers."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from wekacs.bridge.header import Header
+from wekacs.bridge.instances import unlabelled
+from wekacs.bridge.jvm import java_class, java_errors
+from wekacs.bridge.stock import J48, WekaModel
+from wekacs.bridge.table import Table
+from wekacs.costs.arithmetic import TOLERANCE
+from wekacs.data.kinds import Floats
+
+Operator = Literal["<=", ">", "<", ">=", "=", "!="]
+
+_RANDOM_TREE = "weka.classifiers.trees.RandomTree"
+_REP_TREE = "weka.classifiers.trees.REPTree"
+_COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
+
+
+@dataclass(frozen=True)
+class Test:
+    """`value` is a threshold or a label's position. Up to `slack` above a threshold is at it."""
+
+    column: int
+    operator: Operator
+    value: float
+    slack: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Leaf:
+    path: tuple[Test, ...]
+    class_weights: Floats
+
+
+_Branches = list[tuple[Test, Any]]
+
+
+def leaves(model: WekaModel, header: Header) -> list[Leaf] | None:
+    """In the order of Weka's text. None unless the model is a J48, REPTree or RandomTree."""
+    with java_errors("read the tree"):
+        tree = _unwrapped(model.classifier)
+        name = tree.getClass().getName()
+        if name == J48:
+            return list(_walk(_field(tree, "m_root"), _j48_node, header))
+        if name not in (_RANDOM_TREE, _REP_TREE) or _field(tree, "m_zeroR", "m_ZeroR") is not None:
+            return None
+        # In Weka 3.6 a RandomTree is its own root.
+        return list(_walk(_field(tree, "m_Tree") or tree, _plain_node, header))
+
+
+def graphviz(model: WekaModel) -> str | None:
+    """Weka's own drawing, if the model is a tree."""
+    drawable = java_class("weka.core.Drawable")
+    with java_errors("draw the tree"):
+        tree = _unwrapped(model.classifier)
+        is_tree = isinstance(tree, drawable) and tree.graphType() == drawable.TREE
+        return str(tree.graph()) if is_tree else None
+
+
+def _unwrapped(classifier: Any) -> Any:
+    # One that minimises expected cost decides for itself, so its tree's leaves would mislead.
+    while (
+        isinstance(classifier, java_class(_COST_SENSITIVE))
+        and not classifier.getMinimizeExpectedCost()
+    ):
+        classifier = classifier.getClassifier()
+    return classifier
+
+
+def _walk(root: Any, read: Any, header: Header) -> Iterator[Leaf]:
+    waiting: list[tuple[tuple[Test, ...], Any]] = [((), root)]
+    while waiting:
+        path, node = waiting.pop()
+        branches, weights = read(node, header)
+        waiting += [((*path, test), child) for test, child in reversed(branches)]
+        if not branches:
+            classes = len(header.target.labels)
+            yield Leaf(path, np.zeros(classes) if weights is None else np.array(weights))
+
+
+def _j48_node(node: Any, header: Header) -> tuple[_Branches, Any]:
+    split = _field(node, "m_localModel")
+    if _field(node, "m_isLeaf"):
+        return [], _field(split.distribution(), "m_perClass")
+    at, point = int(split.attIndex()), float(_field(split, "m_splitPoint"))
+    children = list(_field(node, "m_sons"))
+    if header.columns[at].kind != "nominal":
+        slack = _slack(split, header, at, point)
+        tests = [Test(at, "<=", point, slack), Test(at, ">", point, slack)]
+    elif split.getClass().getSimpleName() == "BinC45Split":
+        tests = [Test(at, "=", point), Test(at, "!=", point)]
+    else:
+        tests = [Test(at, "=", label) for label in range(len(children))]
+    return list(zip(tests, children, strict=True)), None
+
+
+def _slack(split: Any, header: Header, at: int, point: float) -> float:
+    """Some versions and splits compare with Weka's tolerance and some exactly, so ask this one."""
+    values = np.full((len(header.columns), 1), np.nextafter(point, np.inf))
+    row = unlabelled(Table(header, values)).instances().instance(0)
+    return TOLERANCE if split.whichSubset(row) == 0 else 0.0
+
+
+def _plain_node(node: Any, header: Header) -> tuple[_Branches, Any]:
+    at = int(_field(node, "m_Attribute"))
+    if at < 0:
+        return [], _field(node, "m_ClassDistribution", "m_Distribution")
+    children, point = list(_field(node, "m_Successors")), float(_field(node, "m_SplitPoint"))
+    tests = [Test(at, "<", point), Test(at, ">=", point)]
+    if header.columns[at].kind == "nominal":
+        tests = [Test(at, "=", label) for label in range(len(children))]
+    return list(zip(tests, children, strict=True)), None
+
+
+def _field(owner: Any, *names: str) -> Any:
+    """The value of the first of these fields that `owner` has, private or not; else None."""
+    fields = _fields(type(owner))
+    return next((fields[name].get(owner) for name in names if name in fields), None)
+
+
+@functools.cache
+def _fields(owner: Any) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    declaring = owner.class_
+    while declaring.getName().startswith("weka"):
+        for field in declaring.getDeclaredFields():
+            field.setAccessible(True)
+            fields.setdefault(str(field.getName()), field)
+        declaring = declaring.getSuperclass()
+    return fields

@@ -1,0 +1,146 @@
+"""What every classifier here does once it is fitted."""
+
+import copy
+import os
+import shlex
+from typing import Any, Self
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from wekacs.bridge.table import Table
+from wekacs.bridge.tree_nodes import graphviz
+from wekacs.costs import CostMatrix
+from wekacs.data.kinds import Floats
+from wekacs.errors import UsageError
+from wekacs.estimators.fitted import Fitted
+from wekacs.estimators.inputs import note_columns
+from wekacs.estimators.rules import deciding_rules, rule_table, single_model
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A subclass's `fit` ends with `return self._adopt(Fitted.of(training, predictor, ...))`.
+
+    Attributes
+    ----------
+    classes_ : the labels that occurred in training, sorted: the columns of `predict_proba`.
+    pos_label_ : the positive class, or None where nothing needed or showed one.
+    cost_matrix_ : the costs as a CostMatrix with labels, or None if none were given.
+    scheme_ : the Weka class and options that train this model, or None if there are none.
+    provenance_ : the versions of wekacs, Weka and Java, and the data's name, size and hash.
+    """
+
+    _fitted: Fitted
+
+    def predict(self, X: Any) -> npt.NDArray[Any]:
+        """The label of each row. A DataFrame's columns are found by name; others are ignored."""
+        return self._labels(X)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The probability of each of `classes_`, for each row."""
+        table, fitted = self._table(X), self._fitted
+        every = fitted.predictor.predict(table, table.all_rows).probabilities
+        probabilities = every[:, fitted.class_order]
+        # Weka may give a share to a label that is declared but never occurred.
+        short = every[:, ~fitted.present].any(axis=1)
+        shares = probabilities[short] + np.finfo(np.float64).tiny
+        probabilities[short] = shares / shares.sum(axis=1, keepdims=True)
+        return probabilities
+
+    def to_text(self) -> str:
+        """Weka's own description of the model, or of each model in an ensemble."""
+        predictor = self._state().predictor
+        if len(predictor.models) == 1:
+            return str(predictor.models[0])
+        votes = [f", vote {vote:.4g}" for vote in getattr(predictor, "votes", ())]
+        return "\n".join(
+            f"Model {at + 1}{votes[at] if votes else ''}\n\n{model}"
+            for at, model in enumerate(predictor.models)
+        )
+
+    def rules(self) -> pd.DataFrame:
+        """One row for each leaf of a single tree.
+
+        `probability` is that of `pos_label_` or, with none, of the predicted label. `weight` is
+        the training weight in the leaf, and `errors` the part of it in other classes.
+        """
+        return rule_table(self._state())
+
+    def explain(self, X: Any) -> pd.Series:
+        """The rule of a single tree that decides each row."""
+        rules = deciding_rules(self._state(), self._table(X))
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        return pd.Series(rules, index=index, name="rule", dtype="str")
+
+    def to_graphviz(self) -> str:
+        """Weka's own Graphviz source for a single tree."""
+        model = single_model(self._state())
+        source = None if model is None else graphviz(model)
+        if source is None:
+            raise UsageError("Only a single Weka tree can be drawn, and this is none.")
+        return source
+
+    def command_line(self, training_file: str | os.PathLike[str] = "train.arff") -> str | None:
+        """What follows `wekacs weka` or `java weka.Run` to train this model; None if nothing can.
+
+        The file must hold the columns that were learned from and the class, in the same order.
+        """
+        scheme, header = self._state().scheme(), self._fitted.header
+        if scheme is None:
+            return None
+        words = [scheme.class_name, "-t", os.fspath(training_file)]
+        if (at := header.columns.index(header.target) + 1) < len(header.columns):
+            words += ["-c", str(at)]
+        return shlex.join([*words, *scheme.options])
+
+    @property
+    def pos_label_(self) -> Any:
+        positive = self._state().positive
+        return None if positive is None else self._fitted.labels.tolist()[positive]
+
+    @property
+    def cost_matrix_(self) -> CostMatrix | None:
+        matrix = self._state().matrix
+        return None if matrix is None else CostMatrix(matrix, self._fitted.labels.tolist())
+
+    @property
+    def scheme_(self) -> str | None:
+        scheme = self._state().scheme()
+        return None if scheme is None else str(scheme)
+
+    @property
+    def provenance_(self) -> dict[str, Any]:
+        return copy.deepcopy(self._state().provenance)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
+
+    def _adopt(self, fitted: Fitted) -> Self:
+        self._fitted = fitted
+        self.classes_ = fitted.labels[fitted.class_order]
+        note_columns(self, fitted.columns.names, fitted.columns.named)
+        return self
+
+    def _state(self) -> Fitted:
+        check_is_fitted(self, "classes_")
+        return self._fitted
+
+    def _table(self, X: Any) -> Table:
+        return self._state().columns.table(X, type(self).__name__)
+
+    def _labels(self, X: Any, miss_cost: Any = None) -> npt.NDArray[Any]:
+        fitted = self._state()
+        return fitted.labels[fitted.predict(self._table(X), X, miss_cost).labels]
+
+
+class TrainedModel(Classifier):
+    """A model from a file that predicts, but does not say how to train it again."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        raise UsageError("This model came from a file and cannot be fitted again.")

@@ -1,0 +1,163 @@
+"""The boosting techniques as meta-estimators."""
+
+from typing import Any
+
+import numpy as np
+
+from wekacs.costs import Cost
+from wekacs.data.kinds import Floats
+from wekacs.estimators.arguments import flag, one_of, whole
+from wekacs.estimators.meta import RowCostEstimator, TechniqueEstimator
+from wekacs.techniques.boosting import Committee, Start
+
+
+class _Booster(TechniqueEstimator):
+    @property
+    def estimator_weights_(self) -> Floats:
+        """Each round's vote."""
+        return np.array(self._committee().votes)
+
+    @property
+    def estimator_errors_(self) -> Floats:
+        """Each round's weighted training error."""
+        return np.array(self._committee().errors)
+
+    @property
+    def sample_weights_(self) -> Floats:
+        """For each round, the weights of the training rows that have a class."""
+        weights = self._committee().weights
+        if not weights:
+            raise AttributeError("A model file does not keep sample_weights_.")
+        return np.array(weights)
+
+    def _committee(self) -> Committee:
+        committee = self._state().predictor
+        assert isinstance(committee, Committee)
+        return committee
+
+    def _options(self) -> dict[str, Any]:
+        return {
+            "rounds": whole(self, "n_estimators", 1),
+            "start": one_of(self, "start", ("uniform", "cost")),
+        }
+
+
+class AdaC2(_Booster, RowCostEstimator):
+    """Boosting in which every round multiplies each row's weight by its cost (Sun et al. 2007).
+
+    Parameters
+    ----------
+    n_estimators : the most rounds.
+    start : the first weights, "uniform" or by "cost". The other arguments are Weighting's.
+    """
+
+    _technique = "adac2"
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        cost: Cost = 1.0,
+        *,
+        pos_label: Any = None,
+        balance: bool = False,
+        n_estimators: int = 10,
+        start: Start = "uniform",
+        miss_cost: str | None = None,
+        drop_miss_cost: bool = False,
+        random_state: int = 1,
+    ) -> None:
+        super().__init__(
+            estimator,
+            cost,
+            pos_label=pos_label,
+            balance=balance,
+            miss_cost=miss_cost,
+            drop_miss_cost=drop_miss_cost,
+            random_state=random_state,
+        )
+        self.n_estimators = n_estimators
+        self.start = start
+
+
+class AdaCost(_Booster, RowCostEstimator):
+    """Boosting in which costly rows gain weight fast and lose it slowly (Fan et al. 1999).
+
+    Parameters
+    ----------
+    n_estimators : the most rounds.
+    start : the first weights, by "cost" or "uniform".
+    signed : keep negative votes instead of stopping. At low cost ratios this inverts the
+        predictions. The other arguments are Weighting's.
+    """
+
+    _technique = "adacost"
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        cost: Cost = 1.0,
+        *,
+        pos_label: Any = None,
+        balance: bool = False,
+        n_estimators: int = 10,
+        start: Start = "cost",
+        signed: bool = False,
+        miss_cost: str | None = None,
+        drop_miss_cost: bool = False,
+        random_state: int = 1,
+    ) -> None:
+        super().__init__(
+            estimator,
+            cost,
+            pos_label=pos_label,
+            balance=balance,
+            miss_cost=miss_cost,
+            drop_miss_cost=drop_miss_cost,
+            random_state=random_state,
+        )
+        self.n_estimators = n_estimators
+        self.start = start
+        self.signed = signed
+
+    def _options(self) -> dict[str, Any]:
+        return {**super()._options(), "signed": flag(self, "signed")}
+
+
+class CSB2(_Booster):
+    """AdaBoost that also multiplies a wrong row's weight by its error's cost (Ting 2000).
+
+    Parameters
+    ----------
+    n_estimators : the most rounds.
+    start : the first weights, "uniform" or by "cost".
+    confidence : scale each vote by the probability of the class that it is for.
+    least_cost : predict the class of least expected cost under the summed votes.
+        The other arguments are Weighting's, without costs by row.
+    """
+
+    _technique = "csb2"
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        cost: Cost = 1.0,
+        *,
+        pos_label: Any = None,
+        balance: bool = False,
+        n_estimators: int = 10,
+        start: Start = "uniform",
+        confidence: bool = False,
+        least_cost: bool = False,
+        random_state: int = 1,
+    ) -> None:
+        super().__init__(
+            estimator, cost, pos_label=pos_label, balance=balance, random_state=random_state
+        )
+        self.n_estimators = n_estimators
+        self.start = start
+        self.confidence = confidence
+        self.least_cost = least_cost
+
+    def _options(self) -> dict[str, Any]:
+        readings = {name: flag(self, name) for name in ("confidence", "least_cost")}
+        return {**super()._options(), **readings}

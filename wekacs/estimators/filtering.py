@@ -1,0 +1,132 @@
+"""Any Weka filter as a scikit-learn transformer."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from wekacs.bridge.filters import FILTERS, FittedFilter
+from wekacs.bridge.header import Header, describe
+from wekacs.bridge.instances import unlabelled
+from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.table import Sample, Table
+from wekacs.data import Dataset, label_text
+from wekacs.errors import DataError, UsageError, WekacsWarning
+from wekacs.estimators.inputs import Columns, Training, as_table, has_names, learnable, note_columns
+from wekacs.estimators.learners import reads_text
+
+
+class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A Weka filter, set up on the training rows alone, as in Weka's FilteredClassifier.
+
+    A DataFrame gives a DataFrame, a Dataset a Dataset, and an array an array where every column
+    that comes out is numeric. Only a supervised filter sees `y`, as its last column.
+
+    Parameters
+    ----------
+    scheme : a class and its options as on Weka's command line, such as
+        "weka.filters.supervised.attribute.Discretize -E". The package may be shortened.
+    """
+
+    def __init__(self, scheme: str = "weka.filters.AllFilter") -> None:
+        self.scheme = scheme
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self._first_batch(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Fit, and give what the filter made of the training rows."""
+        before, after = self._first_batch(X, y)
+        kept = self._keeps_rows(before, after)
+        if y is not None and not kept:
+            raise UsageError(
+                f"{self._filter.name} changes the rows, which would no longer match y. Call "
+                "fit_resample, or put it in WekaClassifier('FilteredClassifier -F ...')."
+            )
+        return self._shaped_like(X, after, kept)
+
+    def fit_resample(self, X: Any, y: Any) -> tuple[Any, pd.Series]:
+        """X and y as a filter that adds, drops or reorders rows leaves them."""
+        _, after = self._first_batch(X, y, with_class=True)
+        if self._target is None:
+            raise UsageError(f"{self._filter.name} removed the class column.")
+        own = {label_text(label): label for label in self._labels.tolist()}
+        classes = after.y.cat.rename_categories(lambda text: own.get(text, text))
+        return self._shaped_like(X, after, kept=False), classes
+
+    def transform(self, X: Any) -> Any:
+        """Filter new rows. Their columns are found by name, and their class is never looked at."""
+        check_is_fitted(self, "n_features_in_")
+        before = unlabelled(self._columns.table(X, type(self).__name__))
+        after = self._filter.apply(before.weighted(X.weights) if isinstance(X, Dataset) else before)
+        if len(after) != len(before):
+            raise UsageError(
+                f"{self._filter.name} also changes the number of new rows, so it cannot transform."
+            )
+        if isinstance(X, Dataset) and self._target == X.target:
+            after.frame[X.target] = X.y.array
+        return self._shaped_like(X, after, kept=True)
+
+    def get_feature_names_out(self, input_features: Any = None) -> npt.NDArray[np.object_]:
+        check_is_fitted(self, "n_features_in_")
+        return np.array(self._names_out, dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
+
+    def _first_batch(self, X: Any, y: Any, with_class: bool = False) -> tuple[Sample, Dataset]:
+        if not isinstance(self.scheme, str):
+            raise UsageError(f"scheme must be a Weka class and its options, not {self.scheme!r}.")
+        scheme = Scheme.parse(self.scheme, FILTERS)
+        strings = reads_text(scheme)
+        if with_class or isinstance(X, Dataset) or ".supervised." in str(scheme):
+            training = Training.of(X, y, None, strings=strings)
+            before, columns, self._labels = training.sample, training.columns, training.labels
+        else:
+            frame = learnable(as_table(X), strings)
+            columns = Columns(Header(tuple(describe(frame, {}, {})), None), has_names(X))
+            before = unlabelled(Table.of(columns.header, frame))
+        if not len(before):
+            raise DataError("The data has no rows.")
+        self._filter, after, self._target = FittedFilter.fit(scheme, before)
+        self._columns, self._picks_rows = columns, ".instance." in str(scheme)
+        self._names_out = [name for name in after.frame.columns if name != self._target]
+        note_columns(self, columns.names, columns.named)
+        return before, after
+
+    def _keeps_rows(self, before: Sample, after: Dataset) -> bool:
+        if not self._picks_rows or len(after) != len(before):
+            return len(after) == len(before)
+        if not set(self._columns.names) <= set(after.frame.columns):
+            return False
+        values = self._columns.header.encode(after.frame)
+        return np.array_equal(values, before.table.values, equal_nan=True)
+
+    def _shaped_like(self, X: Any, after: Dataset, kept: bool) -> Any:
+        if isinstance(X, Dataset):
+            return _with_identifiers(after, X) if kept else after
+        if (after.weights != 1).any():
+            warnings.warn(
+                f"{self._filter.name} sets row weights, which only a Dataset can carry.",
+                WekacsWarning,
+                stacklevel=2,
+            )
+        frame = after.frame[self._names_out]
+        if isinstance(X, pd.DataFrame):
+            return frame.set_axis(X.index) if kept else frame
+        return frame.to_numpy() if (frame.dtypes == np.float64).all() else frame
+
+
+def _with_identifiers(after: Dataset, given: Dataset) -> Dataset:
+    names = [name for name in given.identifiers if name not in after.frame.columns]
+    after.frame = pd.concat([given.frame[names], after.frame], axis="columns")
+    after.identifiers, after.name = (*names, *after.identifiers), given.name
+    return after

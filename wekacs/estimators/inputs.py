@@ -1,0 +1,210 @@
+"""scikit-learn's X, y and sample_weight as the tables and samples that learners take."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+from scipy import sparse
+from sklearn.utils import check_array, column_or_1d
+
+from wekacs.bridge.draws import checked_seed
+from wekacs.bridge.header import Header
+from wekacs.bridge.table import Sample, Table
+from wekacs.data import (
+    Dataset,
+    as_dataset,
+    as_frame,
+    as_labels,
+    as_nominal,
+    find_identifiers,
+    kind_of,
+)
+from wekacs.data.dataset import checked_weights
+from wekacs.data.identifiers import FEW_LABELS
+from wekacs.errors import DataError, WekacsWarning
+
+DEFAULT_SEED = 1
+
+
+@dataclass(eq=False)
+class GivenTable(Table):
+    """A table that remembers the user's own X, which is what a scikit-learn learner gets."""
+
+    given: Any = None
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that were fitted on. Without `named` they came as an array and go by position."""
+
+    header: Header
+    named: bool = True
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.header.features]
+
+    def table(self, X: Any, owner: str) -> GivenTable:
+        """New rows under this header. `owner` is the estimator's name, for messages."""
+        sparse_rows = X.sparse_rows if isinstance(X, Dataset) else None
+        frame = X.frame if isinstance(X, Dataset) else X
+        if not (self.named and isinstance(frame, pd.DataFrame)):
+            frame = self._by_position(X.X if isinstance(X, Dataset) else X, owner)
+        table = GivenTable.of(self.header, frame, sparse_rows)
+        table.given = frame if self.named else frame.to_numpy()
+        return table
+
+    def _by_position(self, X: Any, owner: str) -> pd.DataFrame:
+        frame = as_table(X)
+        if frame.shape[1] != len(self.names):
+            raise DataError(
+                f"X has {frame.shape[1]} features, but {owner} is expecting {len(self.names)} "
+                "features as input."
+            )
+        if self.named or has_names(X):
+            lacking = "X has" if self.named else f"{owner} was fitted on data that had"
+            warnings.warn(
+                f"{lacking} no column names, so columns are matched by position.",
+                WekacsWarning,
+                stacklevel=2,
+            )
+        return frame.set_axis(self.names, axis="columns")
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What `fit` was given. `labels` are the user's own values, in Weka's order."""
+
+    data: Dataset
+    sample: Sample
+    columns: Columns
+    labels: npt.NDArray[Any]
+
+    @classmethod
+    def of(
+        cls, X: Any, y: Any, sample_weight: Any, *, strings: bool = False, left_out: Any = None
+    ) -> Self:
+        """With `strings`, text stays text. The column `left_out` is not learned from."""
+        if isinstance(X, Dataset):
+            if y is not None or sample_weight is not None:
+                raise DataError("A Dataset brings its own classes and weights. Pass it alone.")
+            data = as_dataset(X, ignore=None if left_out is None else [left_out])
+            labels, given = label_array(data.y.cat.categories), data.X
+        else:
+            classes = checked_classes(y)
+            given = as_table(X)
+            if left_out is not None:
+                given = given.drop(columns=left_out)
+            data = _joined(learnable(given, strings), classes, getattr(y, "name", None))
+            data.weights = checked_weights(_as_array(sample_weight), len(data))
+            labels = label_array(classes.categories)
+        named = isinstance(X, Dataset) or has_names(X)
+        table = GivenTable.of(Header.of(data), data.frame, data.sparse_rows)
+        table.given = given if named else given.to_numpy()
+        sample = Sample(table, table.all_rows, data.y.cat.codes.to_numpy(np.int32), data.weights)
+        return cls(data, sample, Columns(table.header, named), labels)
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    """Any X as a DataFrame. Columns without names are called x0, x1 and so on."""
+    if has_names(X):
+        return X if isinstance(X, pd.DataFrame) else pd.DataFrame({n: X[n] for n in X.columns})
+    if not isinstance(X, pd.DataFrame):
+        if sparse.issparse(X):
+            X = X.toarray()
+        # NumPy would turn every number in a list into text, if one entry were text.
+        dtype = object if isinstance(X, list | tuple) else None
+        X = pd.DataFrame(check_array(X, dtype=dtype, ensure_all_finite=False, input_name="X"))
+    frame: pd.DataFrame = X.set_axis([f"x{at}" for at in range(X.shape[1])], axis="columns")
+    return frame
+
+
+def has_names(X: Any) -> bool:
+    """pandas' default numbering is a position, not a name."""
+    columns = getattr(X, "columns", None)
+    return columns is not None and not (isinstance(columns, pd.RangeIndex) and columns.step == 1)
+
+
+def learnable(frame: pd.DataFrame, strings: bool) -> pd.DataFrame:
+    """`frame` in Weka's kinds of column. Text is nominal unless `strings`."""
+    frame = as_frame(frame)
+    texts = (
+        [] if strings else [str(n) for n, column in frame.items() if kind_of(column) == "string"]
+    )
+    for name in find_identifiers(frame, texts):
+        if frame[name].nunique() > FEW_LABELS:
+            warnings.warn(
+                f"Column {name!r} has other text in nearly every row, yet is learned from. "
+                "Drop it if it only names the row.",
+                WekacsWarning,
+                stacklevel=2,
+            )
+    return frame.assign(**{name: as_nominal(frame[name]).array for name in texts})
+
+
+def checked_classes(y: Any) -> pd.Categorical:
+    """`y` in the order that Weka gets its labels."""
+    if y is None:
+        raise DataError("Classification requires y to be passed, but the target y is None.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    if not isinstance(y, pd.Series | pd.Categorical) and not _is_flat_list(y):
+        y = column_or_1d(y, warn=True)
+    classes = as_labels(y)
+    is_declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    if classes.categories.dtype.kind == "f" and not is_declared:
+        numbers = classes.categories.to_numpy()
+        if len(odd := numbers[~np.isfinite(numbers) | (numbers != np.floor(numbers))]):
+            raise DataError(
+                f"Unknown label type: y is continuous ({odd[0]:g} is no class)."
+            )
+    return classes
+
+
+def label_array(labels: Any) -> npt.NDArray[Any]:
+    """Labels as scikit-learn holds them: numbers and booleans as such, text as objects."""
+    array: npt.NDArray[Any] = pd.Index(list(labels)).to_numpy()
+    return array
+
+
+def seed_of(random_state: Any) -> int:
+    """Weka never runs unseeded, so None is its default seed. A RandomState draws one."""
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31 - 1))
+    return DEFAULT_SEED if random_state is None else checked_seed(random_state)
+
+
+def note_columns(estimator: Any, names: list[str], named: bool) -> None:
+    """Set the attributes by which scikit-learn knows what an estimator was fitted on."""
+    estimator.n_features_in_ = len(names)
+    vars(estimator).pop("feature_names_in_", None)
+    if named:
+        estimator.feature_names_in_ = np.array(names, dtype=object)
+
+
+def _joined(frame: pd.DataFrame, classes: pd.Categorical, name: object) -> Dataset:
+    if len(classes) != len(frame):
+        raise DataError(f"X has {len(frame)} rows, but y has {len(classes)}.")
+    target = "class" if name is None else str(name)
+    if name is not None and target in frame.columns and _same(frame[target], classes):
+        raise DataError(f"X still holds the class column {target!r}. Drop it.")
+    while target in frame.columns:
+        target += "_"
+    whole = frame.copy(deep=False)
+    whole[target] = as_nominal(classes).array
+    return Dataset(whole, target=target, identifiers=())
+
+
+def _same(column: pd.Series, classes: pd.Categorical) -> bool:
+    return bool((pd.factorize(column)[0] == pd.factorize(classes)[0]).all())
+
+
+def _is_flat_list(values: Any) -> bool:
+    return isinstance(values, list | tuple) and not any(np.ndim(each) for each in values[:1])
+
+
+def _as_array(weights: Any) -> Any:
+    return None if weights is None else np.asarray(weights)

@@ -1,0 +1,210 @@
+"""Weka's classifiers as scikit-learn estimators."""
+
+import re
+from typing import Any, Self
+
+import joblib
+
+from wekacs.bridge.packaged import Recipe
+from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.stock import J48 as J48_CLASS
+from wekacs.bridge.stock import RANDOM_FOREST, WekaLearner
+from wekacs.errors import UsageError
+from wekacs.estimators.arguments import flag, fraction, whole
+from wekacs.estimators.base import Classifier
+from wekacs.estimators.fitted import Fitted
+from wekacs.estimators.inputs import Training, seed_of
+from wekacs.estimators.pricing import priced
+from wekacs.techniques import Costs, Technique
+
+_TEXT_CLASSES = re.compile(r"StringTo[A-Z]|[a-zD]Text\b")
+
+
+def reads_text(scheme: Scheme) -> bool:
+    """Whether a class, or one nested in it, is made for string columns."""
+    return bool(_TEXT_CLASSES.search(" ".join([scheme.class_name, *scheme.options])))
+
+
+class WekaEstimator(Classifier):
+    """A Weka classifier alone. A subclass says which in `_learner`."""
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train on a DataFrame or array and its labels, or on a Dataset alone."""
+        learner = self._learner()
+        training = Training.of(X, y, sample_weight, strings=reads_text(learner.scheme))
+        training.sample.check_trainable()
+        learner.check(training.sample.table)
+        sample, technique = training.sample.labelled(), Technique.parse("none")
+        errors, positive = priced(1, None, training.labels, sample.class_weights())
+        predictor = technique.train(learner, sample, Costs(errors))
+        recipe = Recipe(technique, learner, errors, errors)
+        return self._adopt(Fitted.of(training, predictor, positive=positive, recipe=recipe))
+
+    def _learner(self) -> WekaLearner:
+        raise NotImplementedError
+
+
+class WekaClassifier(WekaEstimator):
+    """Any Weka classifier.
+
+    Parameters
+    ----------
+    scheme : a class and its options as on Weka's command line, nested ones included, such as
+        "weka.classifiers.bayes.NaiveBayes -K". The package may be left out.
+    random_state : the seed, if the class takes one and `scheme` has no -S. None keeps its own.
+    """
+
+    def __init__(self, scheme: str = J48_CLASS, *, random_state: int | None = None) -> None:
+        self.scheme = scheme
+        self.random_state = random_state
+
+    def _learner(self) -> WekaLearner:
+        if not isinstance(self.scheme, str):
+            raise UsageError(f"scheme must be a Weka class and its options, not {self.scheme!r}.")
+        seed = None if self.random_state is None else seed_of(self.random_state)
+        return WekaLearner.parse(self.scheme, seed)
+
+
+class J48(WekaEstimator):
+    """Weka's C4.5 tree, with Weka's defaults.
+
+    Parameters
+    ----------
+    confidence_factor : smaller prunes more (-C).
+    min_leaf : the least weight in at least two branches of each split (-M).
+    unpruned : do not prune (-U).
+    reduced_error_pruning : prune on held-out rows instead of by confidence (-R).
+    pruning_folds : reduced-error pruning holds out one of this many parts (-N).
+    binary_splits : split a nominal column into one label and the rest (-B).
+    subtree_raising : let pruning replace a node by its largest branch (off: -S).
+    laplace : smooth the leaves' probabilities (-A).
+    collapse : drop splits that do not lower the training error (off: -O; not in Weka 3.6).
+    mdl_correction : charge numeric splits for their choice (off: -J; not in Weka 3.6).
+    actual_split_values : put thresholds at values that occur
+        (off: -doNotMakeSplitPointActualValue; not in Weka 3.6).
+    random_state : the seed of reduced-error pruning (-Q).
+    """
+
+    def __init__(
+        self,
+        *,
+        confidence_factor: float = 0.25,
+        min_leaf: int = 2,
+        unpruned: bool = False,
+        reduced_error_pruning: bool = False,
+        pruning_folds: int = 3,
+        binary_splits: bool = False,
+        subtree_raising: bool = True,
+        laplace: bool = False,
+        collapse: bool = True,
+        mdl_correction: bool = True,
+        actual_split_values: bool = True,
+        random_state: int = 1,
+    ) -> None:
+        self.confidence_factor = confidence_factor
+        self.min_leaf = min_leaf
+        self.unpruned = unpruned
+        self.reduced_error_pruning = reduced_error_pruning
+        self.pruning_folds = pruning_folds
+        self.binary_splits = binary_splits
+        self.subtree_raising = subtree_raising
+        self.laplace = laplace
+        self.collapse = collapse
+        self.mdl_correction = mdl_correction
+        self.actual_split_values = actual_split_values
+        self.random_state = random_state
+
+    def _learner(self) -> WekaLearner:
+        switches = {
+            "-U": flag(self, "unpruned"),
+            "-R": flag(self, "reduced_error_pruning"),
+            "-B": flag(self, "binary_splits"),
+            "-S": not flag(self, "subtree_raising"),
+            "-A": flag(self, "laplace"),
+            "-O": not flag(self, "collapse"),
+            "-J": not flag(self, "mdl_correction"),
+            "-doNotMakeSplitPointActualValue": not flag(self, "actual_split_values"),
+        }
+        options = [option for option, on in switches.items() if on]
+        confidence, folds = fraction(self, "confidence_factor"), whole(self, "pruning_folds", 2)
+        seed = seed_of(self.random_state)
+        # Weka itself refuses an option that the chosen way of pruning would ignore.
+        if confidence != 0.25 or not (self.unpruned or self.reduced_error_pruning):
+            options += ["-C", repr(confidence)]
+        if folds != 3 or self.reduced_error_pruning:
+            options += ["-N", str(folds), "-Q", str(seed)]
+        return _checked(J48_CLASS, [*options, "-M", str(whole(self, "min_leaf", 1))])
+
+
+class RandomForest(WekaEstimator):
+    """Weka's random forest, with Weka's defaults. Weka 3.6 has only -I, -K, -depth and -S.
+
+    Parameters
+    ----------
+    n_estimators : the number of trees (-I).
+    max_features : the columns tried at each node; None is log2(columns) + 1 (-K).
+    max_depth : None is unlimited (-depth).
+    min_leaf : the least weight in a leaf (-M).
+    bag_percent : each tree's sample, as a percentage of the rows (-P).
+    backfitting_folds : hold out one of this many parts to fit the leaves; None does not (-N).
+    break_ties_randomly : among equally good columns (-B).
+    out_of_bag : add the out-of-bag error to `to_text()` (-O).
+    importance : add each column's mean impurity decrease to `to_text()` (-attribute-importance).
+    n_jobs : threads; -1 is one a core (-num-slots).
+    random_state : the seed (-S).
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        max_features: int | None = None,
+        max_depth: int | None = None,
+        min_leaf: int = 1,
+        bag_percent: int = 100,
+        backfitting_folds: int | None = None,
+        break_ties_randomly: bool = False,
+        out_of_bag: bool = False,
+        importance: bool = False,
+        n_jobs: int | None = None,
+        random_state: int = 1,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.max_depth = max_depth
+        self.min_leaf = min_leaf
+        self.bag_percent = bag_percent
+        self.backfitting_folds = backfitting_folds
+        self.break_ties_randomly = break_ties_randomly
+        self.out_of_bag = out_of_bag
+        self.importance = importance
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _learner(self) -> WekaLearner:
+        options = ["-I", str(whole(self, "n_estimators", 1))]
+        for option, name, default, least in (
+            ("-K", "max_features", None, 0),
+            ("-depth", "max_depth", None, 0),
+            ("-M", "min_leaf", 1, 1),
+            ("-P", "bag_percent", 100, 1),
+            ("-N", "backfitting_folds", None, 2),
+        ):
+            if getattr(self, name) != default:
+                options += [option, str(whole(self, name, least))]
+        switches = {
+            "-B": "break_ties_randomly",
+            "-O": "out_of_bag",
+            "-attribute-importance": "importance",
+        }
+        options += [option for option, name in switches.items() if flag(self, name)]
+        if self.n_jobs not in (None, 1):
+            threads = joblib.cpu_count() if self.n_jobs == -1 else whole(self, "n_jobs", 1)
+            options += ["-num-slots", str(threads)]
+        return _checked(RANDOM_FOREST, [*options, "-S", str(seed_of(self.random_state))])
+
+
+def _checked(class_name: str, options: list[str]) -> WekaLearner:
+    scheme = Scheme(class_name, tuple(options))
+    scheme.create()
+    return WekaLearner(scheme)

@@ -1,0 +1,89 @@
+"""The techniques that end in one model, as meta-estimators."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from wekacs.costs import Cost
+from wekacs.costs.arithmetic import Ints
+from wekacs.estimators.arguments import whole
+from wekacs.estimators.meta import RowCostEstimator, TechniqueEstimator
+
+
+class Weighting(RowCostEstimator):
+    """Weigh each row by its cost, as Weka's CostSensitiveClassifier does.
+
+    Parameters
+    ----------
+    estimator : J48 (the default), RandomForest, a WekaClassifier or a scikit-learn classifier.
+    cost : how many false alarms one missed positive costs; or a cost for each class name, such as
+        {"fp": 25}; or a CostMatrix.
+    pos_label : the positive class. By default one whose label says so, else the rarer.
+    balance : also divide each class's costs by its weight in the training data.
+    miss_cost : a column whose value multiplies the cost of missing that row.
+    drop_miss_cost : do not learn from that column.
+    random_state : the seed of the technique's own draws.
+    """
+
+    _technique = "weighting"
+
+
+class Threshold(RowCostEstimator):
+    """Train without costs and predict the class of least expected cost. Arguments as Weighting's.
+
+    `predict_proba` gives the learner's own probabilities, so the predicted label is often not the
+    likeliest one.
+    """
+
+    _technique = "threshold"
+
+    def predict(self, X: Any, miss_cost: Any = None) -> npt.NDArray[Any]:
+        """The cheapest label for each row. `miss_cost` multiplies the cost of missing each."""
+        return self._labels(X, miss_cost)
+
+
+class RUS(TechniqueEstimator):
+    """Random undersampling: keep a share of each class in proportion to its cost.
+
+    The arguments are Weighting's, without costs by row.
+    """
+
+    _technique = "rus"
+
+    @property
+    def sample_indices_(self) -> Ints:
+        """The positions of the training rows that were kept."""
+        rows = getattr(self._state().predictor, "rows", None)
+        if rows is None:
+            raise AttributeError("A model file does not keep sample_indices_.")
+        return np.array(rows)
+
+
+class MetaCost(TechniqueEstimator):
+    """Relabel the rows by least expected cost under bagging, and train on those (Domingos 1999).
+
+    Parameters
+    ----------
+    n_bags : the number of bags. The other arguments are Weighting's, without costs by row.
+    """
+
+    _technique = "metacost"
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        cost: Cost = 1.0,
+        *,
+        pos_label: Any = None,
+        balance: bool = False,
+        n_bags: int = 10,
+        random_state: int = 1,
+    ) -> None:
+        super().__init__(
+            estimator, cost, pos_label=pos_label, balance=balance, random_state=random_state
+        )
+        self.n_bags = n_bags
+
+    def _options(self) -> dict[str, Any]:
+        return {"bags": whole(self, "n_bags", 1)}
