@@ -58,7 +58,7 @@ OTHER_PROTOCOL = Protocol(
     ],
     methods=[method for pairing in OTHER_PAIRINGS for method in pairing.methods],
     ratios=cost_ratios,
-    runs=1,
+    runs=2,
 )
 
 
