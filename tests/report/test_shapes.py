@@ -1,6 +1,7 @@
 """Every shape of study gets a report that says only what its results can support."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -12,6 +13,8 @@ from wekacs.report.holdout import estimate_over_rows
 from wekacs.report.outline import study_document
 from wekacs.report.pieces import Figure, Table
 from wekacs.study import Entry, Plan, run_study
+from wekacs.study.records import Cell, Failure
+from wekacs.study.store import Store
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -107,6 +110,26 @@ def test_one_fold_is_too_few_to_test(study, tmp_path):
 def test_a_technique_that_has_barely_started_is_named(study, tmp_path):
     started = without(study, "technique = 'balanced' AND fold > 1", tmp_path)
     assert "Too few results to rank: balanced." in " ".join(summary(started).split())
+
+
+def test_failures_are_counted_and_explained(study, tmp_path):
+    stopped = without(study, "technique = 'weighting'", tmp_path)
+    cells = [Cell("django-4.2", "j48", "weighting", "10", 1, fold) for fold in (1, 2)]
+    with Store.open(tmp_path) as store:
+        store.put_outcomes(Failure(cell, "Out of heap") for cell in cells)
+    document = study_document(stopped)
+    assert "2 evaluations failed." in document.opening[0].text
+    (row,) = contents(document)["failures"].frame.to_numpy().tolist()
+    assert row == ["django-4.2", "j48", "weighting", "Out of heap", 2]
+
+
+def test_techniques_that_make_no_error():
+    size = np.repeat([10, 100], 20)
+    data = pd.DataFrame({"size": size, "class": np.where(size > 50, "fp", "nfp")})
+    study = compare(data, techniques="none,weighting,balanced", cost_ratios="1,2", effort="size")
+    page = write_report(study).read_text("utf-8")
+    assert "at 0.000 per example, which saves 100.0%" in page
+    assert "no significant lead" in page
 
 
 def test_no_results_yet(study, tmp_path):

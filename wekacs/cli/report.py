@@ -14,8 +14,7 @@ def report(
     ],
 ) -> None:
     """Write a study's report, figures, tables and folds.csv from the results so far."""
-    from wekacs.report import write_report
-    from wekacs.report.terminal import print_summary
+    from wekacs.papers import print_summary, write_report
     from wekacs.study import open_study
 
     study = open_study(folder)

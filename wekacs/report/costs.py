@@ -27,7 +27,7 @@ def ratio_section(found: Findings) -> Section:
         caption = f"Mean cost at ratio {wording.ratio(found.ratios[0])}, by its cause. {meaning}"
         return Section("Cost by ratio", [Figure("cost-by-ratio", caption, _causes(found))])
     if found.shared_ratios:
-        means = found.cost_by("cost_ratio")[found.shared_ratios]
+        means = found.by_ratio
         lines = means.reset_index().melt("technique", var_name="cost_ratio", value_name="pec")
         drawing = plots.lines_by_ratio({"": lines.astype({"cost_ratio": float})}, "pec", COST)
         where = "" if found.shared_ratios == found.ratios else " that every data set has"

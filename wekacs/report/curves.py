@@ -11,7 +11,7 @@ from wekacs.errors import DataError
 from wekacs.report import plots, wording
 from wekacs.report.costs import MOST_PANELS, cut_short
 from wekacs.report.findings import Findings
-from wekacs.report.pieces import Block, Figure, Section, Table
+from wekacs.report.pieces import Block, Figure, Paragraph, Section, Table
 from wekacs.report.theme import style, themed
 
 _BASELINE = "none"
@@ -52,9 +52,13 @@ def tendency_section(found: Findings) -> Section:
     if len(others) > 1:
         rivals = ["weighting", "balanced"] if {"weighting", "balanced"} <= {*others} else others[:2]
         crossings = analysis.crossings(curves, *rivals)
-        caption = f"Where the curves of {wording.listed(rivals)} cross."
-        if len(crossings):
-            caption += " The main crossing is the best ratio at which to change over once."
+        if crossings.empty:
+            blocks.append(Paragraph(f"The curves of {wording.listed(rivals)} do not cross."))
+        else:
+            caption = (
+                f"Where the curves of {wording.listed(rivals)} cross. "
+                "The main crossing is the best ratio at which to change over once."
+            )
             formats = {"cost_ratio": "{:.1f}".format}
             folded = len(crossings) > 12
             blocks.append(Table("crossings", caption, crossings, formats=formats, folded=folded))
@@ -63,7 +67,7 @@ def tendency_section(found: Findings) -> Section:
 
 def cost_curve_section(found: Findings) -> Section:
     pairs = _pairs(found)
-    ratio_note = " For each data set they are trained at its middle ratio." if found.ratios else ""
+    ratio_note = " They are trained at the ratio in the title." if found.ratios else ""
     mark_note = ", and the grey line is where this data and ratio lie" if found.ratios else ""
     caption = (
         "Cost curves, from one run. Left: each technique's decisions as a straight line, from its "
@@ -77,7 +81,7 @@ def cost_curve_section(found: Findings) -> Section:
 
 def _pairs(found: Findings) -> list[tuple[str, str]]:
     """Each data set with the first learner, then each with the next."""
-    present = set(found.folds[["dataset", "learner"]].drop_duplicates().itertuples(index=False))
+    present = set(found.sample[["dataset", "learner"]].drop_duplicates().itertuples(index=False))
     wanted = [(dataset, learner) for learner in found.learners for dataset in found.datasets]
     return [pair for pair in wanted if pair in present]
 
@@ -88,14 +92,11 @@ def _title(found: Findings, dataset: str, learner: str) -> str:
 
 @themed()
 def _cost_curves(found: Findings, pairs: list[tuple[str, str]]) -> plots.Drawing:
-    cells = []
+    cells, sample = [], found.sample
     for dataset, learner in pairs:
-        own = found.folds[(found.folds["dataset"] == dataset) & (found.folds["learner"] == learner)]
-        title = _title(found, dataset, learner)
-        if found.ratios:
-            ratio = own["cost_ratio"].drop_duplicates().quantile(0.5, interpolation="higher")
-            own, title = own[own["cost_ratio"] == ratio], f"{title} at {ratio:g}"
-        cells.append((title, own[own["run"] == own["run"].min()]))
+        own = sample[(sample["dataset"] == dataset) & (sample["learner"] == learner)]
+        at = f" at {own['cost_ratio'].iloc[0]:g}" if found.ratios else ""
+        cells.append((_title(found, dataset, learner) + at, own))
     drawing, axes = plots.panels(
         [text for title, _ in cells for text in (title, "at the best threshold")],
         "Probability cost of the positive class",

@@ -10,18 +10,19 @@ from wekacs.report.wording import listed, percent, technique
 
 BASELINE = "smallest first"
 _MEASURES = ["recall", "popt"]
-# Every score is read and sorted, so a larger study is measured on its first run.
-_MOST_FOLDS = 20_000
+_SETTING = ["dataset", "learner", "technique", "cost_ratio"]
+# Every score of every setting's every run is read and sorted, so a larger study is sampled.
+_MOST_RUNS = 2_000
 
 
 def section(found: Findings) -> Section:
     columns = found.study.datasets.set_index("dataset")["effort"].dropna()
-    folds = found.folds[found.folds["dataset"].isin(columns.index)]
-    if folds.empty:
+    if not columns.index.isin(found.datasets).any():
         return Section("Effort", [])
-    runs = "runs"
-    if len(folds) > _MOST_FOLDS:
-        folds, runs = folds[folds["run"] == folds["run"].min()], "the first run's folds"
+    folds, over = found.folds, "runs and ratios"
+    if len(folds.drop_duplicates([*_SETTING, "run"])) > _MOST_RUNS:
+        folds, over = found.sample, "the first run at each data set's middle ratio"
+    folds = folds[folds["dataset"].isin(columns.index)]
     try:
         measures = _measures(found, folds)
     except DataError as error:
@@ -39,7 +40,7 @@ def section(found: Findings) -> Section:
         blocks.append(Paragraph(text))
     headings = {"recall": "Recall at 20% of effort"}
     caption = (
-        f"Rows are inspected by falling score per unit of effort; means over {runs}. Popt is 1 for "
+        f"Rows are inspected by falling score per unit of effort; means over {over}. Popt is 1 for "
         "the best possible order, 0 for the worst, and about 0.5 for a random one."
     )
     blocks.append(Table("effort", caption, means.reset_index(), headings))
@@ -55,7 +56,7 @@ def section(found: Findings) -> Section:
 def _measures(found: Findings, folds: pd.DataFrame) -> pd.DataFrame:
     """Recall and Popt for each setting and run, with the baseline as one more technique."""
     parts = []
-    for key, own in folds.groupby(["dataset", "learner", "technique", "cost_ratio"], dropna=False):
+    for key, own in folds.groupby(_SETTING, dropna=False):
         only = int(own["run"].iloc[0]) if own["run"].nunique() == 1 else None
         scores = found.study.scores(*key, run=only)
         step = max(scores["fold"].max(), own["fold"].max())

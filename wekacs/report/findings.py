@@ -55,6 +55,21 @@ class Findings:
         sets = self.folds.groupby("cost_ratio")["dataset"].nunique()
         return list(sets.index[sets == len(self.datasets)])
 
+    @cached_property
+    def by_ratio(self) -> pd.DataFrame:
+        return self.cost_by("cost_ratio")[self.shared_ratios]
+
+    @cached_property
+    def sample(self) -> pd.DataFrame:
+        """Each data set's first run at its middle ratio, for what has to read every score."""
+        parts = []
+        for _, own in self.folds.groupby(["dataset", "learner"], sort=False):
+            if self.ratios:
+                middle = own["cost_ratio"].drop_duplicates().quantile(0.5, interpolation="higher")
+                own = own[own["cost_ratio"] == middle]
+            parts.append(own[own["run"] == own["run"].min()])
+        return pd.concat(parts)
+
     def cost_by(self, column: str) -> pd.DataFrame:
         """Mean cost, with the ranking's rows and one column a level of `column`."""
         means = self.costs.pivot_table("pec", "technique", column, sort=False)

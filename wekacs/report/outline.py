@@ -8,7 +8,7 @@ from wekacs.analysis.frames import KEYS, SPLIT
 from wekacs.report import costs, curves, effort, significance
 from wekacs.report.findings import NO_RESULTS, Findings
 from wekacs.report.pieces import Block, Code, Document, Notice, Paragraph, Section, Table
-from wekacs.report.wording import count
+from wekacs.report.wording import count, printable
 
 if TYPE_CHECKING:
     from wekacs.study import Study
@@ -90,9 +90,7 @@ def rerun_section(study: "Study") -> Section:
         if value
     ]
     blocks: list[Block] = [
-        Paragraph(
-            "This makes the same results again. In this folder, it computes only what is missing."
-        ),
+        Paragraph("This gives the same results again, and computes only what its folder lacks."),
         Code("\n".join(study.commands)),
         Paragraph(f"Made with {'; '.join(made_with)}."),
     ]
@@ -106,7 +104,10 @@ def rerun_section(study: "Study") -> Section:
     sets: pd.DataFrame = study.datasets.dropna(axis="columns", how="all")
     if len(sets):
         headings = {"positive": "Positive class", "test": "Test file"}
-        formats = {"fingerprint": lambda digest: str(digest)[:12]}
+        formats = {
+            "fingerprint": lambda digest: str(digest)[:12],
+            "source": lambda path: printable(path, 36),
+        }
         caption = "The data. A fingerprint changes when its data does."
         blocks.append(Table("datasets", caption, sets, headings, formats))
     return Section("How to rerun it", blocks)

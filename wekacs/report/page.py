@@ -52,7 +52,7 @@ def write_document(document: Document, folder: Path, name: str = "report.html") 
             if section.blocks
         ],
         swatch=swatch,
-        wide=tables.WIDE,
+        is_wide=tables.is_wide,
         technique_columns=_TECHNIQUE_COLUMNS,
     )
     _write(path, html)

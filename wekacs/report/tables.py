@@ -11,7 +11,6 @@ from wekacs.report import wording
 from wekacs.report.pieces import Table
 
 UNDEFINED = "-"
-WIDE = 9  # a table with more columns is set in smaller type
 
 _HEADINGS = {
     "dataset": "Data set",
@@ -32,6 +31,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "savings": wording.percent,
 }
 _ROWS_ON_A_PAGE = 45
+_LETTERS_ACROSS = 96
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~$]|(?<=\w):(?=//)")
 _MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LATEX_ESCAPES = str.maketrans(
@@ -90,6 +90,12 @@ def _default(values: "pd.Series[Any]") -> Callable[[Any], str]:
     return wording.number
 
 
+def is_wide(columns: list[Column]) -> bool:
+    """Whether the table needs smaller type to fit the page."""
+    letters = (max(map(len, [column.heading, *column.cells])) + 3 for column in columns)
+    return sum(letters) > _LETTERS_ACROSS
+
+
 def markdown(caption: str, columns: list[Column]) -> str:
     def escape(text: str) -> str:
         return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text).translate(_MARKDOWN_ENTITIES)
@@ -109,7 +115,7 @@ def latex(name: str, caption: str, columns: list[Column]) -> str:
     layout = "".join("r" if column.numeric else "l" for column in columns)
     title = rf"\caption{{{escape(wording.printable(caption))}}}\label{{tab:{name}}}"
     top = [r"\toprule", head, r"\midrule"]
-    small = [r"\scriptsize\setlength{\tabcolsep}{3pt}"] if len(columns) > WIDE else []
+    small = [r"\scriptsize\setlength{\tabcolsep}{3pt}"] if is_wide(columns) else []
     if len(body) > _ROWS_ON_A_PAGE:
         lines = [
             "% Needs the booktabs and longtable packages.",

@@ -1,10 +1,10 @@
 """The tables that `wekacs compare` ends with: plain ASCII that fits 80 columns."""
 
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _WIDTH = 80
 _GAP = "  "
+_GLUE = "\N{NO-BREAK SPACE}"
 _LONGEST_NAME = 24
 _MOST_RATIOS = 6
 _RATES = ["tpr", "fpr"]
@@ -29,7 +30,7 @@ def print_summary(study: "Study", console: Console) -> None:
     """Print the techniques ranked by per-example cost, and the answer in a sentence."""
     found = Findings(study)
     if found.folds.empty:
-        _say(console, " ".join([NO_RESULTS, *found.cautions()]))
+        say(console, " ".join([NO_RESULTS, *found.cautions()]))
         return
     _print(console, _ranking(found))
     if len(found.by_learner):
@@ -38,9 +39,9 @@ def print_summary(study: "Study", console: Console) -> None:
         headings = {"technique": "Cheapest", "trivial": "Trivial policy"}
         formats = {"dataset": _short}
         _print(console, Table("winners", "By data set", found.winners, headings, formats))
-    _say(console, " ".join(filter(None, [found.answer(), found.best_pairing()])), "bold")
+    say(console, " ".join(filter(None, [found.answer(), found.best_pairing()])), "bold")
     if cautions := found.cautions():
-        _say(console, " ".join(cautions), "yellow")
+        say(console, " ".join(cautions), "yellow")
 
 
 def _ranking(found: Findings) -> Table:
@@ -56,8 +57,7 @@ def _ranking(found: Findings) -> Table:
 
 
 def _ranking_with(found: Findings, ratios: list[float], rates: list[str]) -> Table:
-    means = found.cost_by("cost_ratio") if ratios else pd.DataFrame()
-    columns = {f"at {wording.ratio(ratio)}": means[ratio].to_numpy() for ratio in ratios}
+    columns = {f"at {wording.ratio(ratio)}": found.by_ratio[ratio].to_numpy() for ratio in ratios}
     return Table(
         "ranking",
         f"Cost per example, cheapest first ({found.scope()})",
@@ -89,13 +89,15 @@ def _lines(columns: list[Column]) -> list[str]:
 
 def _print(console: Console, table: Table) -> None:
     # Laid out here and not by Rich, which would cut digits off to fit a narrow window.
-    _say(console, table.caption, "bold")
+    say(console, table.caption, "bold")
     for line in _lines(columns_of(table)):
         style = "italic" if line.startswith(tuple(POLICIES)) else ""
         console.print(Text(line, style), soft_wrap=True)
 
 
-def _say(console: Console, text: str, style: str = "") -> None:
+def say(console: Console, text: str, style: str = "") -> None:
+    """A blank line, and then a paragraph."""
     width = min(console.width, _WIDTH)
-    lines = textwrap.wrap(wording.printable(text), width, break_on_hyphens=False)
-    console.print(Text("\n".join(["", *lines]), style), soft_wrap=True)
+    glued = re.sub(r"\bp ([<=]) ", rf"p{_GLUE}\1{_GLUE}", wording.printable(text))
+    lines = textwrap.wrap(glued, width, break_on_hyphens=False)
+    console.print(Text("\n".join(["", *lines]).replace(_GLUE, " "), style), soft_wrap=True)

@@ -13,7 +13,7 @@ def number(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:,.1%}"
+    return f"{share:z,.1%}"
 
 
 def ratio(value: float) -> str:
@@ -21,11 +21,14 @@ def ratio(value: float) -> str:
 
 
 def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+    if p < 0.001:
+        return "< 0.001"
+    # A bare 0.050 would not show which side of the usual level it is on.
+    return f"{p:.5f}" if round(p, 3) == 0.05 else f"{p:.3f}"
 
 
 def p_clause(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"
 
 
 def technique(name: str) -> str:
