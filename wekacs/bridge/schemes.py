@@ -10,7 +10,7 @@ import jpype
 
 from wekacs.bridge.backend import backend
 from wekacs.bridge.jvm import java_class, java_errors, java_message, start
-from wekacs.bridge.settings import OWN_JAR
+from wekacs.bridge.settings import OWN_JAR, Settings
 from wekacs.errors import UsageError, unknown_name
 
 
@@ -91,7 +91,7 @@ def _flags(made: Any) -> list[str]:
 def _full_name(name: str, family: Family, aliases: tuple[str, ...]) -> str:
     if _is_member(name, family):
         return name
-    known = _class_names(family.package)
+    known = classes_in(start(), family.package)
     ending = "." + name.removeprefix(".")
     matches = [full for full in known if full.endswith(ending) and _is_member(full, family)]
     if len(matches) > 1:
@@ -112,9 +112,9 @@ def _is_member(name: str, family: Family) -> bool:
 
 
 @functools.cache
-def _class_names(package: str) -> list[str]:
+def classes_in(settings: Settings, package: str) -> list[str]:
     names = []
-    for jar in (start().weka(), OWN_JAR):
+    for jar in (settings.weka(), OWN_JAR):
         with zipfile.ZipFile(jar) as archive:
             paths = [path for path in archive.namelist() if path.endswith(".class")]
         names += [path.removesuffix(".class").replace("/", ".") for path in paths]

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import wekacs
-from wekacs.cli import compare, convert, data, plugin, report
+from wekacs.cli import advise, compare, convert, data, plugin, predict, report, reproduce, train, weka
 from wekacs.cli.console import err, out
 from wekacs.errors import WekacsError
 
@@ -26,6 +26,11 @@ app = typer.Typer(
 
 app.command()(compare.compare)
 app.command()(report.report)
+app.command()(reproduce.reproduce)
+app.command()(train.train)
+app.command()(predict.predict)
+app.command(context_settings=weka.CONTEXT)(weka.weka)
+app.command()(advise.advise)
 app.command()(convert.convert)
 app.add_typer(data.app, name="data")
 app.add_typer(plugin.app, name="plugin")

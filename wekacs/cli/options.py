@@ -1,5 +1,6 @@
 """Options that several commands share, so that each has one name and one meaning."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -53,6 +54,21 @@ def use_weka(jar: Path | None) -> None:
         configure(weka_jar=jar)
 
 
-def refuse_both_costs(ratio: object, matrix: object) -> None:
+def one_cost(ratio: str | None, matrix: str | None) -> float | str | None:
+    """The cost that --cost-ratio or --cost-matrix gives, if either does."""
+    from wekacs.costs import checked_ratio
+
     if ratio is not None and matrix is not None:
         raise UsageError("Give --cost-ratio or --cost-matrix, not both.")
+    return matrix if ratio is None else checked_ratio(ratio)
+
+
+def refuse_overwriting(inputs: Sequence[str | Path], outputs: Sequence[Path | None]) -> None:
+    """Each output needs a file of its own, in a folder that exists."""
+    taken = [Path(name).resolve() for name in inputs if Path(name).is_file()]
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise UsageError(f"{path} is already an input or an output. Choose another file.")
+        if not path.parent.is_dir():
+            raise UsageError(f"Cannot write {path}: there is no folder {path.parent}.")
+        taken.append(path.resolve())

@@ -8,13 +8,13 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from wekacs.estimators.blend_ranks import RankModel, train_on_ranks
 from wekacs.bridge.draws import Random
 from wekacs.bridge.learner import Learner, Model
 from wekacs.bridge.table import Sample, Table
 from wekacs.costs import cost_values
 from wekacs.costs.arithmetic import Ints
 from wekacs.data.kinds import Floats
+from wekacs.estimators.blend_ranks import RankModel, train_on_ranks
 from wekacs.techniques import Costs
 from wekacs.techniques.undersampling import undersample
 

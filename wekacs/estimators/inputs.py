@@ -158,9 +158,7 @@ def checked_classes(y: Any) -> pd.Categorical:
     if classes.categories.dtype.kind == "f" and not is_declared:
         numbers = classes.categories.to_numpy()
         if len(odd := numbers[~np.isfinite(numbers) | (numbers != np.floor(numbers))]):
-            raise DataError(
-                f"Unknown label type: y is continuous ({odd[0]:g} is no class)."
-            )
+            raise DataError(f"Unknown label type: y is continuous ({odd[0]:g} is no class).")
     return classes
 
 

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from wekacs.costs import Cost
 from wekacs.data import Dataset
 from wekacs.errors import UsageError
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.boosting import CSB2, AdaC2, AdaCost
+from wekacs.estimators.fitted import Fitted
 from wekacs.estimators.inputs import seed_of
 from wekacs.estimators.learners import J48, RandomForest, WekaClassifier
 from wekacs.estimators.meta import RowCostEstimator
@@ -42,7 +45,7 @@ def train_named(
         options["miss_cost"] = miss_cost
     inner = WekaClassifier(learner, random_state=seed)
     if kind is None:
-        return _scored_by(inner.fit(data), cost, positive)
+        return inner._adopt(scored_by(inner.fit(data)._state(), cost, positive))
     if signed:
         options["signed"] = True
     return kind(
@@ -55,11 +58,12 @@ def train_named(
     ).fit(data)
 
 
-def _scored_by(model: Classifier, cost: Cost | None, named: str | None) -> Classifier:
-    """A learner alone does not train with costs, but keeps them to be scored with."""
-    fitted = model._state()
-    assert fitted.class_weights is not None
-    matrix, positive = priced(
-        1 if cost is None else cost, named, fitted.labels, fitted.class_weights
+def scored_by(fitted: Fitted, cost: Cost | None, positive: str | None) -> Fitted:
+    """`fitted` with other costs to be scored by. Its predictions stay as they are."""
+    labels = fitted.labels
+    named = (
+        labels[fitted.positive] if positive is None and fitted.positive is not None else positive
     )
-    return model._adopt(replace(fitted, matrix=None if cost is None else matrix, positive=positive))
+    weights = np.ones(len(labels)) if fitted.class_weights is None else fitted.class_weights
+    matrix, at = priced(1 if cost is None else cost, named, labels, weights)
+    return replace(fitted, matrix=fitted.matrix if cost is None else matrix, positive=at)

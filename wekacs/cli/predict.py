@@ -1,0 +1,93 @@
+"""`wekacs predict`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekacs.cli import console, options
+from wekacs.cli import data_options as reading
+
+
+def predict(
+    model: Annotated[
+        Path,
+        typer.Argument(metavar="MODEL", help="A file from `wekacs train`, or a Weka .model."),
+    ],
+    data: Annotated[
+        str,
+        typer.Argument(
+            metavar="DATA", help="An ARFF or CSV file, a catalogue name, or - for standard input."
+        ),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the CSV here instead of to standard output."),
+    ] = None,
+    riskiest_first: Annotated[
+        bool,
+        typer.Option("--riskiest-first", help="Predicted positives first, likeliest at the top."),
+    ] = False,
+    rules: Annotated[
+        bool, typer.Option("--rules", help="For a single tree, add the rule that decided each row.")
+    ] = False,
+    cost_ratio: options.CostRatio = None,
+    cost_matrix: options.CostMatrixText = None,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The class column. Default: the model's, if present."),
+    ] = None,
+    positive: Annotated[
+        str | None,
+        typer.Option(metavar="LABEL", help="The class to rank and score by. Default: the model's."),
+    ] = None,
+    ignore: reading.Ignore = None,
+    nominal: reading.Nominal = None,
+    missing: reading.Missing = None,
+    decimal: reading.Decimal = None,
+    encoding: reading.Encoding = None,
+    weka_jar: options.WekaJar = None,
+) -> None:
+    """Apply a saved model to a new release.
+
+    Lists each row's identifiers, predicted label and probability as CSV. Columns and labels are
+    matched by name. If DATA has labels, also prints the measures and the cost: by the model's
+    costs, or by those given here, which change no prediction.
+
+    \b
+    Example:
+      wekacs predict django.wekacs django-5.0 --riskiest-first --out risks.csv
+    """
+    from wekacs.data import write_csv
+    from wekacs.estimators import load_model
+    from wekacs.estimators.named import scored_by
+    from wekacs.estimators.release import Release, read_for
+    from wekacs.estimators.summaries import describe_release
+
+    options.use_weka(weka_jar)
+    options.refuse_overwriting([model, data], [out])
+    cost = options.one_cost(cost_ratio, cost_matrix)
+    fitted = scored_by(load_model(model)._state(), cost, positive)
+    dataset = read_for(
+        fitted,
+        data,
+        target=target,
+        ignore=ignore,
+        nominal=nominal,
+        missing=missing,
+        decimal=decimal,
+        encoding=encoding,
+    )
+    release = Release.predict(fitted, dataset, target)
+    rows, lines = (
+        release.rows(rules=rules, riskiest_first=riskiest_first),
+        describe_release(release),
+    )
+    if out is None or str(out) == "-":
+        write_csv(rows, sys.stdout)
+        sys.stdout.flush()
+        console.err.print("\n".join(lines))
+    else:
+        write_csv(rows, out)
+        console.out.print("\n".join([*lines, f"Wrote {out}."]))

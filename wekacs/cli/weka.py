@@ -1,0 +1,36 @@
+"""`wekacs weka`."""
+
+import subprocess
+from typing import Annotated
+
+import typer
+
+from wekacs.cli import options
+
+# Everything after CLASS is Weka's, -h and -- included.
+CONTEXT = {"allow_interspersed_args": False}
+
+
+def weka(
+    class_name: Annotated[
+        str, typer.Argument(metavar="CLASS", help="A Weka class. Its package may be left out.")
+    ],
+    arguments: Annotated[
+        list[str] | None, typer.Argument(metavar="ARGS...", help="Passed on unchanged.")
+    ] = None,
+    weka_jar: options.WekaJar = None,
+) -> None:
+    """Run Weka's own command line.
+
+    The same as `java CLASS ARGS...` with Weka on the class path. --weka-jar goes before CLASS.
+
+    \b
+    Example:
+      wekacs weka weka.classifiers.trees.J48 -t cm1.arff -x 10 -s 1
+    """
+    from wekacs.bridge.command import weka_command
+
+    options.use_weka(weka_jar)
+    status = subprocess.call(weka_command(class_name, arguments or []))
+    # As a shell reports a process that a signal ended.
+    raise typer.Exit(status if status >= 0 else 128 - status)
