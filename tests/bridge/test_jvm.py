@@ -1,0 +1,84 @@
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import wekacs
+from tests.support import missing, python
+from wekacs.bridge.jvm import start
+from wekacs.bridge.settings import Settings
+
+
+def printed(source, **options):
+    done = python(source, **options)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.strip()
+
+
+def test_import_help_and_reading_start_no_java():
+    source = """
+import contextlib, io, jpype, wekacs
+from wekacs.cli.main import app
+wekacs.read("django-4.2"), wekacs.J48(), wekacs.compare
+with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(SystemExit):
+    app(["compare", "--help"])
+print(jpype.isJVMStarted())
+"""
+    assert printed(source) == "False"
+
+
+def test_java_starts_once_and_in_silence_with_the_heap_asked_for():
+    source = """
+import logging, threading, wekacs
+from wekacs.bridge.jvm import java_class, start
+wekacs.configure(max_heap="300m")
+threads = [threading.Thread(target=start) for _ in range(4)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+java_class("com.github.fommil.netlib.ARPACK").getInstance()
+wekacs.compare("django-4.2", learners="rf100 -I 2", techniques="none", runs=1, folds=2)
+megabytes = java_class("java.lang.Runtime").getRuntime().maxMemory() >> 20
+print(250 < megabytes <= 300, logging.root.handlers)
+"""
+    assert printed(source) == "True []"
+
+
+def test_another_java():
+    java = shutil.which("java") or missing("needs a java on PATH")
+    home = Path(java).resolve().parents[1]
+    source = """
+from wekacs.bridge.jvm import java_class
+print(java_class("java.lang.System").getProperty("java.home"))
+"""
+    assert Path(printed(source, env={"WEKACS_JAVA_HOME": home})) == home
+
+
+def test_settings_cannot_change_once_java_runs():
+    start()
+    wekacs.configure()
+    with pytest.raises(wekacs.UsageError, match="already running"):
+        wekacs.configure(max_heap="123m")
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ({"max_heap": "lots"}, "WEKACS_MAX_HEAP must be a size"),
+        ({"max_heap": "4"}, "WEKACS_MAX_HEAP must be a size"),
+        ({"java_home": "nowhere"}, "WEKACS_JAVA_HOME"),
+        ({"weka_jar": "nowhere.jar"}, "Cannot read the Weka jar"),
+        ({"weka_jar": __file__}, "not a Weka jar"),
+        ({"packages": "nowhere"}, "WEKACS_PACKAGES must be"),
+    ],
+)
+def test_a_bad_setting_is_named(setting, words):
+    with pytest.raises(wekacs.WekacsError, match=words):
+        wekacs.configure(**setting)
+
+
+def test_an_unsupported_weka_is_refused_before_java_starts(tmp_path):
+    with zipfile.ZipFile(tmp_path / "weka.jar", "w") as jar:
+        jar.writestr("weka/core/Instances.class", "")
+        jar.writestr("weka/core/version.txt", "3-7-13\n")
+    with pytest.raises(wekacs.UsageError, match=r"Weka 3\.7\.13, which is not supported"):
+        Settings(weka_jar=str(tmp_path / "weka.jar")).check()

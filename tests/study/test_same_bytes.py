@@ -1,0 +1,143 @@
+"""folds.csv does not depend on threads, workers, the engine or interruptions."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import wekacs
+from tests.study.processes import ARGUMENTS, CELLS, running, stored_cells, wait_until
+from tests.support import python, raw_file, weka_jar
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def in_process(out, **options):
+    wekacs.compare(
+        "django-4.2", cost_ratios=[5, 20], runs=3, folds=5, out=out, report=False, **options
+    )
+    return (out / "folds.csv").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def one_thread(tmp_path_factory):
+    reference = in_process(tmp_path_factory.mktemp("one"), jobs=1)
+    assert reference.count(b"\n") == 1 + CELLS
+    return reference
+
+
+def test_two_threads(one_thread, tmp_path):
+    assert in_process(tmp_path, jobs=2) == one_thread
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "learner"),
+    [
+        ("kc3", "mdp-kc3.arff", "j48"),
+        ("hepatitis", "hepatitis.arff", "rf100"),
+        ("breast-cancer", "breast-cancer.arff", "j48"),
+        ("mw1", "mdp-mw1.arff", "rf100 -I 10"),
+    ],
+)
+def test_both_engines(name, file, learner):
+    raw_file(file)
+    fast, stock = (
+        wekacs.compare(name, learners=learner, cost_ratios=[3, 25], runs=1, folds=2, engine=engine)
+        for engine in ("auto", "weka")
+    )
+    assert (fast.provenance["engines"], stock.provenance["engines"]) == ("fast", "weka")
+    assert (fast.folder / "folds.csv").read_bytes() == (stock.folder / "folds.csv").read_bytes()
+
+
+@posix_only
+def test_killed_three_times_and_resumed(one_thread, tmp_path):
+    for _ in range(3):
+        before = stored_cells(tmp_path)
+        with running("wekacs", "compare", *ARGUMENTS, "--jobs", 1, "--out", tmp_path) as process:
+            wait_until(lambda before=before: stored_cells(tmp_path) > before, process)
+    assert wekacs.open_study(tmp_path).partial
+    assert in_process(tmp_path) == one_thread
+
+
+@posix_only
+def test_ctrl_c_stops_and_a_second_process_is_refused(tmp_path):
+    # Each fit of this forest would take minutes, so the interrupt has to land inside Java.
+    slow = ["--learners", "j48,Bagging -I 900 -W weka.classifiers.trees.RandomForest -- -I 30"]
+    command = ["wekacs", "compare", *ARGUMENTS, *slow, "--out", tmp_path]
+    with running(*command, stderr=subprocess.PIPE) as process:
+        wait_until(lambda: stored_cells(tmp_path), process)
+        with pytest.raises(wekacs.UsageError, match="Another wekacs process"):
+            in_process(tmp_path)
+        process.send_signal(signal.SIGINT)
+        said = process.communicate(timeout=60)[1]
+    assert process.returncode == 130
+    assert "Stopped." in said
+    assert "Traceback" not in said
+    assert len(wekacs.open_study(tmp_path).folds) > 0
+
+
+@posix_only
+def test_a_full_disk_leaves_the_store_readable(one_thread, tmp_path):
+    done = python(f"""
+import resource, sys
+resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+sys.argv = ["wekacs", "compare", *{ARGUMENTS}, "--out", {str(tmp_path)!r}]
+from wekacs.cli.main import main
+main()
+""")
+    assert done.returncode == 2
+    assert "results so far are safe" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert 0 < len(wekacs.open_study(tmp_path).folds) < CELLS
+    assert in_process(tmp_path) == one_thread
+
+
+@pytest.fixture
+def scheduler(tmp_path):
+    file = tmp_path / "scheduler.json"
+    command = ["dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file]
+    with running(*command, cwd=tmp_path) as process:
+        wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"), process)
+        yield json.loads(file.read_text())["address"]
+
+
+@contextlib.contextmanager
+def workers(address, folder, *environments):
+    import distributed
+
+    command = ["dask", "worker", address, *LOOPBACK, "--nthreads", 1, "--no-nanny"]
+    with contextlib.ExitStack() as stack:
+        started = [
+            stack.enter_context(running(*command, cwd=folder, env={**os.environ, **environment}))
+            for environment in environments
+        ]
+        with distributed.Client(address) as client:
+            client.wait_for_workers(len(started), timeout=300)
+        yield started
+
+
+def test_a_cluster_whose_worker_dies(one_thread, scheduler, tmp_path):
+    out = tmp_path / "out"
+    with (
+        workers(scheduler, tmp_path, {}, {}) as (doomed, _),
+        running("wekacs", "compare", *ARGUMENTS, "--scheduler", scheduler, "--out", out) as client,
+    ):
+        wait_until(lambda: stored_cells(out), client)
+        doomed.kill()
+        assert stored_cells(out) < CELLS
+        assert client.wait(timeout=300) == 0
+    assert (out / "folds.csv").read_bytes() == one_thread
+
+
+def test_a_worker_with_another_weka_is_refused(scheduler, tmp_path):
+    with (
+        workers(scheduler, tmp_path, {"WEKACS_WEKA_JAR": str(weka_jar("3.8.6"))}),
+        pytest.raises(wekacs.UsageError, match=r"Weka 3\.8\.6, but this study needs .* 3\.9\.7"),
+    ):
+        in_process(tmp_path / "out", scheduler=scheduler)
+    assert stored_cells(tmp_path / "out") == 0

@@ -1,0 +1,118 @@
+"""Each booster on eight rows, over Weka's DecisionStump, against arithmetic worked through here.
+
+x      1 2 3 4 5 6 7 8
+class  n n n n n p p n      A missed p costs 3 and a false alarm 1.
+
+The first stump splits at 5.5 and is wrong on the last row alone.
+"""
+
+from math import exp, log
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from wekacs import Dataset
+from wekacs.bridge.stock import WekaLearner
+from wekacs.bridge.table import Sample
+from wekacs.techniques import Costs, Technique
+
+
+def boost(name, matrix=((0, 1), (3, 0)), classes="nnnnnppn", **options):
+    sample = Sample.of(Dataset(pd.DataFrame({"x": range(1, 9), "y": list(classes)})))
+    known = Technique.parse(name)
+    technique = Technique(name, known.base, options={**known.options, "rounds": 2, **options})
+    costs = Costs(np.array(matrix, dtype=float), positive=1)
+    committee = technique.train(WekaLearner.parse("DecisionStump"), sample, costs)
+    return committee, committee.predict(sample.table, sample.rows)
+
+
+def scaled(weights):
+    return pytest.approx([8 * weight / sum(weights) for weight in weights], rel=1e-12)
+
+
+def test_adac2():
+    committee, _ = boost("adac2")
+    # Weight times cost is 1 1 1 1 1 3 3 1, so the error is 1/12 and the odds are 11.
+    assert committee.votes[0] == pytest.approx(log(11))
+    assert committee.weights[0].tolist() == [1] * 8
+    assert committee.weights[1].tolist() == scaled([1, 1, 1, 1, 1, 3, 3, 11])
+    # The second stump splits at 7.5 and says p below, where p leads 6 to 5: it misses five n.
+    # Weight times cost is now 1 1 1 1 1 9 9 11, so the error is 5/34.
+    assert committee.votes[1] == pytest.approx(log(29 / 5))
+
+
+def test_several_models_predict_the_softmax_of_their_votes():
+    _, prediction = boost("adac2")
+    first, second = 11, 29 / 5
+    below, both, above = second / (first + second), 1 - 1 / (1 + first * second), 11 / (11 + second)
+    assert prediction.probabilities[:, 1].tolist() == pytest.approx(
+        [below] * 5 + [both] * 2 + [above]
+    )
+    assert prediction.labels.tolist() == [0] * 5 + [1] * 3
+
+
+def test_csb2():
+    # A false alarm costs 4 and a miss 2: divided by the cheapest error, 2 and 1.
+    committee, _ = boost("csb2", matrix=((0, 4), (2, 0)))
+    assert committee.errors[0] == 1 / 8
+    assert committee.votes[0] == pytest.approx(log(7))
+    assert committee.weights[1].tolist() == scaled([1] * 7 + [2 * 7])
+    # The second stump says n on both sides, and misses the two p.
+    assert committee.votes[1] == pytest.approx(log(19 / 2))
+
+
+def test_csb2_confidence_rated():
+    committee, _ = boost("csb2+confidence")
+    # The left leaf is sure of n; the right one gives p two thirds.
+    half = log(7) / 2
+    expected = [exp(-half)] * 5 + [exp(-half * 2 / 3)] * 2 + [exp(half * 2 / 3)]
+    assert committee.weights[1].tolist() == scaled(expected)
+
+
+def test_csb2_least_cost_decision():
+    # Both votes are for n on the left. On the right they are ln 7 for p against ln 6 for n.
+    matrix = ((0, 1), (3, 0))
+    plain, prediction = boost("csb2", matrix)
+    assert plain.votes == pytest.approx((log(7), log(6)))
+    assert prediction.labels.tolist() == [0] * 5 + [1] * 3
+    # With dear false alarms the votes are ln 7 for p and ln 13 for n, and n is cheaper anyway.
+    assert boost("csb2+least-cost", ((0, 3), (1, 0)))[1].labels.tolist() == [0] * 8
+    # One stump: p has 2/3 on the right, yet saying p costs 3 * 1/3 against 1 * 2/3.
+    assert boost("csb2", ((0, 3), (1, 0)), rounds=1)[1].labels.tolist() == [0] * 5 + [1] * 3
+    assert boost("csb2+least-cost", ((0, 3), (1, 0)), rounds=1)[1].labels.tolist() == [0] * 8
+
+
+def test_adacost():
+    committee, _ = boost("adacost-signed")
+    start = [1, 1, 1, 1, 1, 3, 3, 1]
+    assert committee.weights[0].tolist() == scaled(start)
+    # Scaled costs are 1/3 and 1. A correct n has the margin 1/3, a correct p 0, a wrong n -2/3.
+    margins = [1 / 3] * 5 + [0, 0, -2 / 3]
+    edge = (5 / 3 - 2 / 3) / 12
+    vote = log((1 + edge) / (1 - edge))
+    assert committee.votes[0] == pytest.approx(vote) == log(13 / 11)
+    expected = [w * exp(-0.5 * vote * margin) for w, margin in zip(start, margins, strict=True)]
+    assert committee.weights[1].tolist() == scaled(expected)
+
+
+def test_at_ratio_1_adacost_stops_and_its_signed_reading_inverts():
+    even = ((0, 1), (1, 0))
+    stopped, prediction = boost("adacost", even)
+    assert len(stopped.models) == 1
+    assert prediction.labels.tolist() == [0] * 5 + [1] * 3
+    signed, prediction = boost("adacost-signed", even)
+    assert signed.votes[0] == pytest.approx(log(7 / 9))
+    assert prediction.labels.tolist() == [1] * 5 + [0] * 3
+
+
+@pytest.mark.parametrize("name", ["adac2", "csb2", "adacost"])
+def test_a_perfect_first_model_is_kept_alone(name):
+    committee, prediction = boost(name, classes="nnnnnppp")
+    assert len(committee.models) == 1
+    assert prediction.probabilities[:, 1].tolist() == [0] * 5 + [1] * 3
+
+
+def test_the_start_is_an_option():
+    assert boost("adac2+cost-start")[0].weights[0].tolist() == scaled([1] * 5 + [3, 3, 1])
+    assert boost("adacost+uniform-start")[0].weights[0].tolist() == [1] * 8

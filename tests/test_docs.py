@@ -1,0 +1,53 @@
+"""Every `python` and `sh` block of the README and the manual runs, a page at a time."""
+
+import doctest
+import importlib
+import re
+
+import pytest
+
+import wekacs
+from tests.support import ROOT, python
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUNNER = """
+import subprocess
+names = {"__name__": "__main__"}
+for language, code in %r:
+    print(code, flush=True)
+    if language == "python":
+        exec(code, names)
+    else:
+        subprocess.run(["sh", "-ec", code], check=True)
+"""
+
+
+def examples(page):
+    return re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path):
+    done = python(
+        RUNNER % (examples(page),), cwd=tmp_path, env={"WEKA_HOME": tmp_path / "wekafiles"}
+    )
+    assert done.returncode == 0, done.stdout[-1000:] + done.stderr[-3000:]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            slugs = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+            assert anchor in slugs, (file, anchor)
+
+
+def test_docstring_examples_run():
+    modules = {getattr(wekacs, name).__module__ for name in wekacs.__all__}
+    results = [doctest.testmod(importlib.import_module(name)) for name in sorted(modules)]
+    assert sum(result.attempted for result in results) > 0
+    assert sum(result.failed for result in results) == 0
