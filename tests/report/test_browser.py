@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import missing
+from wekacs.report.findings import Findings
 
 QUIET = [
     "--disable-gpu",
@@ -26,7 +27,7 @@ def page():
         browser.close()
 
 
-def test_the_report_stands_alone_in_chromium(report, page, tmp_path):
+def test_the_report_stands_alone_in_chromium(study, report, page, tmp_path):
     alone = tmp_path / "report.html"
     shutil.copy(report, alone)
     requests, complaints = [], []
@@ -42,7 +43,7 @@ def test_the_report_stands_alone_in_chromium(report, page, tmp_path):
         assert box["width"] > 600
         assert box["height"] > 100
         assert figure.locator("path").count() > 5
-    assert page.locator(".answer").inner_text().startswith("The cheapest technique is")
+    assert page.locator(".answer").inner_text() == Findings(study).answer()
     ids = page.evaluate("[...document.querySelectorAll('[id]')].map(element => element.id)")
     assert len(ids) == len(set(ids))
     targets = page.evaluate("[...document.querySelectorAll('use')].map(use => use.href.baseVal)")

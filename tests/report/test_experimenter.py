@@ -55,8 +55,14 @@ def test_the_t_test_agrees_with_wekas(study, tester, measure, field, better):
         assert test.outcome == verdicts[theirs.differencesSignificance]
 
 
-def test_weka_prints_its_table(tester):
-    field = tester.getInstances().attribute("Percent_correct").index()
-    table = tester.multiResultsetFull(0, field)
-    assert "django-4.2 at 10" in table
-    assert "rus+balanced j48" in table
+def test_the_analyse_tab_finds_the_keys_by_itself(tester):
+    tab = java_class("weka.gui.experiment.ResultsPanel")()
+    tab.setInstances(java_class("weka.core.Instances")(tester.getInstances()))
+    button = tab.getClass().getDeclaredMethod("performTest")
+    output = tab.getClass().getDeclaredField("m_OutText")
+    for member in (button, output):
+        member.setAccessible(True)
+    button.invoke(tab)
+    text = " ".join(output.get(tab).getText().split())
+    assert "Analysing: Percent_correct Datasets: 6 Resultsets: 4" in text
+    assert "'django-4.2 at 10' (10)" in text

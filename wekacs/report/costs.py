@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 
@@ -84,8 +85,10 @@ def _causes(found: Findings) -> plots.Drawing:
         )
     plots.name_rows(panel, ranking.index)
     panel.set_xlim(0, 1.1 * ranking.max() or 1)
+    two_classes = np.allclose(folds["tc"], folds["fp"] + folds["fn"] * folds["cost_ratio"])
+    rest = "false alarms" if two_classes else "other errors"
     keys = [Patch(color=GREY, linewidth=0, alpha=alpha) for alpha in (1, _PALE)]
-    drawing.legend(keys, ["missed positives", "false alarms"], loc="outside upper right", ncols=2)
+    drawing.legend(keys, ["missed positives", rest], loc="outside upper right", ncols=2)
     return drawing
 
 

@@ -12,6 +12,7 @@ from wekacs.report import plots, wording
 from wekacs.report.costs import MOST_PANELS, cut_short
 from wekacs.report.findings import Findings
 from wekacs.report.pieces import Block, Figure, Paragraph, Section, Table
+from wekacs.report.scores import scores_of
 from wekacs.report.theme import style, themed
 
 _BASELINE = "none"
@@ -115,15 +116,9 @@ def _draw_cost_curves(found: Findings, folds: pd.DataFrame, left: Axes, right: A
         look = style(line["technique"], linewidth=1.1, marker="")
         left.plot([0, 1], [line["fpr"], line["fnr"]], **look)
         left.plot(line["probability_cost"], line["cost"], **style(line["technique"]))
-        scores = found.study.scores(
-            line["dataset"],
-            line["learner"],
-            line["technique"],
-            line["cost_ratio"],
-            run=int(folds["run"].iloc[0]),
-        )
+        scores = scores_of(found.study, folds[folds["technique"] == line["technique"]])
         try:
-            curve = analysis.cost_curve(scores[scores["fold"].isin(folds["fold"])])
+            curve = analysis.cost_curve(scores)
         except DataError:
             continue  # the rows scored so far are all of one class
         right.plot(curve["probability_cost"], curve["cost"], **look)

@@ -6,11 +6,11 @@ from wekacs.analysis import effort_measures
 from wekacs.errors import DataError
 from wekacs.report.findings import Findings
 from wekacs.report.pieces import Block, Notice, Paragraph, Section, Table
+from wekacs.report.scores import METHOD, scores_of
 from wekacs.report.wording import listed, percent, technique
 
 BASELINE = "smallest first"
 _MEASURES = ["recall", "popt"]
-_SETTING = ["dataset", "learner", "technique", "cost_ratio"]
 # Every score of every setting's every run is read and sorted, so a larger study is sampled.
 _MOST_RUNS = 2_000
 
@@ -20,7 +20,7 @@ def section(found: Findings) -> Section:
     if not columns.index.isin(found.datasets).any():
         return Section("Effort", [])
     folds, over = found.folds, "runs and ratios"
-    if len(folds.drop_duplicates([*_SETTING, "run"])) > _MOST_RUNS:
+    if len(folds.drop_duplicates([*METHOD, "run"])) > _MOST_RUNS:
         folds, over = found.sample, "the first run at each data set's middle ratio"
     folds = folds[folds["dataset"].isin(columns.index)]
     try:
@@ -56,14 +56,9 @@ def section(found: Findings) -> Section:
 def _measures(found: Findings, folds: pd.DataFrame) -> pd.DataFrame:
     """Recall and Popt for each setting and run, with the baseline as one more technique."""
     parts = []
-    for key, own in folds.groupby(_SETTING, dropna=False):
-        only = int(own["run"].iloc[0]) if own["run"].nunique() == 1 else None
-        scores = found.study.scores(*key, run=only)
-        step = max(scores["fold"].max(), own["fold"].max())
-        shared = (scores["run"] * step + scores["fold"]).isin(own["run"] * step + own["fold"])
-        parts.append(
-            effort_measures(scores[shared]).assign(dataset=str(key[0]), technique=str(key[2]))
-        )
+    for key, own in folds.groupby(METHOD, dropna=False):
+        measures = effort_measures(scores_of(found.study, own))
+        parts.append(measures.assign(dataset=str(key[0]), technique=str(key[2])))
     measured = pd.concat(parts)
     baseline = {name: measured[f"{name}_smallest_first"] for name in _MEASURES}
     return pd.concat([measured, measured.assign(technique=BASELINE, **baseline)])

@@ -62,13 +62,14 @@ class Findings:
     @cached_property
     def sample(self) -> pd.DataFrame:
         """Each data set's first run at its middle ratio, for what has to read every score."""
-        parts = []
+        parts: list[pd.DataFrame] = []
         for _, own in self.folds.groupby(["dataset", "learner"], sort=False):
             if self.ratios:
                 middle = own["cost_ratio"].drop_duplicates().quantile(0.5, interpolation="higher")
                 own = own[own["cost_ratio"] == middle]
             parts.append(own[own["run"] == own["run"].min()])
-        return pd.concat(parts)
+        sample: pd.DataFrame = pd.concat(parts)
+        return sample
 
     def cost_by(self, column: str) -> pd.DataFrame:
         """Mean cost, with the ranking's rows and one column a level of `column`."""
@@ -99,7 +100,9 @@ class Findings:
 
     def _against_trivial(self, cost: float) -> str:
         trivial = trivial_cost(self.folds)
-        policy = f"the better trivial policy at each data set and ratio ({number(trivial)})"
+        varying = {"data set": len(self.datasets), "ratio": len(self.ratios)}
+        where = listed(name for name, levels in varying.items() if levels > 1)
+        policy = f"the better trivial policy for each {where} ({number(trivial)})"
         for name, column in POLICIES.items():
             if math.isclose(self.folds[column].mean(), trivial):
                 policy = f"{name.replace('inspect', 'inspecting')} ({number(trivial)})"

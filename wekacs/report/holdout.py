@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.analysis.resampled import Estimate, over_datasets
+from wekacs.report.scores import METHOD, scores_of
 
 if TYPE_CHECKING:
     from wekacs.study import Study
@@ -18,21 +19,20 @@ def estimate_over_rows(study: "Study", folds: pd.DataFrame, signs: dict[str, int
     """The signed sum of some techniques' mean costs, with its error over the test rows."""
     own = folds[folds["technique"].isin(list(signs))]
     mean, variances, counts = 0.0, [], []
-    for dataset, cells in own.groupby("dataset"):
+    for _, cells in own.groupby("dataset"):
         total = pd.Series(dtype=float)
-        for (learner, technique, ratio), runs in cells.groupby(
-            ["learner", "technique", "cost_ratio"], dropna=False
-        ):
-            scores = study.scores(dataset, learner, technique, ratio)
-            scores = scores[scores["run"].isin(runs["run"])]
+        for _, runs in cells.groupby(METHOD, dropna=False):
+            scores = scores_of(study, runs)
             wrong = scores["positive"] != scores["flagged"]
-            cost = wrong * np.where(scores["positive"], runs["cost_ratio"].iloc[0], 1)
+            cost: pd.Series[float] = wrong * np.where(
+                scores["positive"], runs["cost_ratio"].iloc[0], 1
+            )
             pec = float(np.average(cost, weights=scores["weight"]))
             # Scores tell only positive from negative, which is not all that a cost matrix or a
             # third class charges for.
             if not math.isclose(pec, runs["pec"].mean(), rel_tol=1e-4):
                 return UNKNOWN
-            share = signs[str(technique)] * len(runs) * len(signs) / len(own)
+            share = signs[runs["technique"].iloc[0]] * len(runs) * len(signs) / len(own)
             pull = (cost - pec) * scores["weight"] / scores["weight"].mean()
             total = total.add(share * pull.groupby(scores["row"]).mean(), fill_value=0)
             mean += share * runs["pec"].mean()

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from wekacs.data import replacing, write_csv
 from wekacs.report import tables
@@ -18,6 +18,7 @@ from wekacs.report.theme import swatch, themed
 
 _MOST_ROWS_SHOWN = 300
 _LINKED_FILE = re.compile(r'<a href="((?:figures|tables)/[\w-]+\.\w+)"')
+_P_VALUE = re.compile(r"\(p (=|&lt;) [\d.]+\)")
 _TECHNIQUE_COLUMNS = ("technique", "first", "second")
 
 
@@ -44,6 +45,7 @@ def write_document(document: Document, folder: Path, name: str = "report.html") 
     )
     html = environment.from_string((files / "page.html").read_text("utf-8")).render(
         document=document,
+        answer=Markup(_P_VALUE.sub(r"<span>\g<0></span>", str(escape(document.answer)))),
         css=Markup((files / "page.css").read_text("utf-8")),
         opening=[prepare(block) for block in document.opening],
         sections=[
