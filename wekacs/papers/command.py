@@ -26,9 +26,12 @@ def spell(paper: str, datasets: Sequence[str], runs: int | None, quick: bool, ou
 
 def paper_of(study: Study) -> str | None:
     """The paper that `study` reproduces, if any."""
-    command = study.commands[0]
-    match = re.match(r"wekacs reproduce (\w+)", command)
-    return match[1] if match and not command.endswith(OTHERS_REMARK) else None
+    match = re.match(r"wekacs reproduce (\w+)", study.commands[0])
+    return match[1] if match and not is_of_other_learners(study) else None
+
+
+def is_of_other_learners(study: Study) -> bool:
+    return study.commands[0].endswith(OTHERS_REMARK)
 
 
 def is_quick(study: Study) -> bool:

@@ -10,6 +10,7 @@ from typing import ClassVar
 import pandas as pd
 from rich.console import Console
 
+from wekacs.errors import UsageError
 from wekacs.papers import command
 from wekacs.papers.claims import Judgement, Verdict
 from wekacs.papers.protocol import FOLDS, Protocol
@@ -17,13 +18,13 @@ from wekacs.report import outline
 from wekacs.report.experimenter import write_experiment
 from wekacs.report.page import write_document
 from wekacs.report.pieces import Block, Document, Notice, Paragraph, Section, Table
+from wekacs.report.terminal import say
 from wekacs.report.wording import count, listed
 from wekacs.study import Study, open_study
-from wekacs.study.database import FILE_NAME
 
 OTHERS_FOLDER = "other-learners"
 
-_TERMINAL_WIDTH = 80
+_EVIDENCE_WIDTH = 76
 _COLOURS = {Verdict.HOLDS: "green", Verdict.FAILS: "red", Verdict.UNTESTABLE: "yellow"}
 _PLURALS = {Verdict.HOLDS: "hold", Verdict.FAILS: "do not hold"}
 
@@ -61,11 +62,14 @@ class Reproduction(abc.ABC):
 
     @cached_property
     def other_study(self) -> Study | None:
-        folder = self.study.folder / OTHERS_FOLDER
         wanted = set(self.other_protocol.datasets if self.other_protocol else ())
-        if wanted.isdisjoint(self.study.datasets["dataset"]) or not (folder / FILE_NAME).exists():
+        if wanted.isdisjoint(self.study.datasets["dataset"]):
             return None
-        return open_study(folder)
+        try:
+            study = open_study(self.study.folder / OTHERS_FOLDER)
+        except UsageError:  # it has not started
+            return None
+        return study if command.is_of_other_learners(study) else None
 
     @property
     def studies(self) -> list[Study]:
@@ -78,8 +82,8 @@ class Reproduction(abc.ABC):
             f"{number} {_PLURALS.get(verdict, verdict) if number > 1 else verdict}"
             for verdict, number in counts.items()
         ]
-        start = "On this part of the study, of" if self._is_narrowed else "Of"
-        return f"{start} the {len(verdicts)} claims, {listed(parts)}."
+        scope = " These verdicts are on a part of the study." if self._is_narrowed else ""
+        return f"Of the {len(verdicts)} claims, {listed(parts)}.{scope}"
 
     def cautions(self) -> list[Notice]:
         """Each way in which this is not the whole study."""
@@ -87,9 +91,9 @@ class Reproduction(abc.ABC):
         if self._is_narrowed or self.runs != self.protocol.runs:
             lead = "Quick version." if command.is_quick(self.study) else "Not the full protocol."
             text = (
-                f"The figures and verdicts rest on {len(self.datasets)} of the "
-                f"{len(self.protocol.datasets)} public data sets and {count(self.runs, 'run')} of "
-                f"{FOLDS} folds, where the paper has {self.protocol.runs} runs. The full study may "
+                f"The figures and verdicts rest on {count(len(self.datasets), 'data set')} and "
+                f"{count(self.runs, 'run')} of {FOLDS} folds. The full study has "
+                f"{len(self.protocol.datasets)} sets and {self.protocol.runs} runs, and may "
                 "decide otherwise."
             )
             notices.append(Notice(text, lead))
@@ -126,19 +130,13 @@ class Reproduction(abc.ABC):
         return write_document(self.document(), self.study.folder)
 
     def print_verdicts(self, console: Console) -> None:
-        def say(text: str, style: str = "", indent: str = "") -> None:
-            width = min(console.width, _TERMINAL_WIDTH) - len(indent)
-            lines = textwrap.fill(text, width, break_on_hyphens=False)
-            console.print(textwrap.indent(lines, indent), style=style, soft_wrap=True)
-
-        console.print()
         for each in self.judgements:
-            say(f"{each.verdict}: {each.claim}", _COLOURS[each.verdict])
-            say(each.evidence, indent="    ")
-        console.print()
-        say(self.answer(), "bold")
+            say(console, f"{each.verdict}: {each.claim}", _COLOURS[each.verdict])
+            evidence = textwrap.fill(each.evidence, _EVIDENCE_WIDTH, break_on_hyphens=False)
+            console.print(textwrap.indent(evidence, "    "))
+        say(console, self.answer(), "bold")
         for notice in self.cautions():
-            say(f"{notice.lead} {notice.text}", "yellow")
+            say(console, f"{notice.lead} {notice.text}", "yellow")
 
     @property
     def _is_narrowed(self) -> bool:

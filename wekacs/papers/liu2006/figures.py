@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib import ticker
 
+from wekacs.papers.drawing import linear_lines
 from wekacs.papers.liu2006 import paper
 from wekacs.papers.liu2006.results import Curves
 from wekacs.report import plots
@@ -14,7 +15,7 @@ def tendency(curves: Curves) -> plots.Drawing:
     points = curves.points.sort_values(
         "technique", key=lambda names: names != curves.pairing.natural
     )
-    return plots.lines_by_ratio(
+    return linear_lines(
         {title: points[points["dataset"] == name] for name, title in titles.items()},
         "relative_cost",
         "Total cost relative to the plain learner's",
@@ -55,7 +56,7 @@ def against_imbalance(sets: pd.DataFrame) -> plots.Drawing:
         (~sets["natural_first"] & (sets["crossings"] > 0), "balanced", "balanced cheaper first"),
         (sets["crossings"] == 0, "none", "no crossing"),
     ]
-    for chosen, technique, label in kinds:
+    for chosen, technique, label in (kind for kind in kinds if kind[0].any()):
         look = style(technique, linestyle="", label=label)
         crossing.plot(sets["level"][chosen], sets["main_crossing"][chosen], **look)
         gap.plot(sets["level"][chosen], sets["gap"][chosen], **look)

@@ -64,7 +64,7 @@ class Liu2006(Reproduction):
             ),
             Paragraph(
                 "The paper's Table 2 is shown as printed, but each of these two rows fits the "
-                "other data set. The means do not depend on it.",
+                "other data set. Means over all sets do not depend on it.",
                 "The published sick and hypothyroid rows appear to be swapped.",
             ),
         ]
@@ -81,12 +81,13 @@ class Liu2006(Reproduction):
 
     def _other_learner_blocks(self) -> list[Block]:
         protocol = paper.OTHER_PROTOCOL
+        runs = protocol.planned_runs(self.other_study) if self.other_study else protocol.runs
         titles = listed(pairing.title for pairing in paper.OTHER_PAIRINGS)
         blocks: list[Block] = [
             Paragraph(
                 "The paper says, without figures, that other learners behave alike. We run natural "
                 f"against balanced for {titles}, each with Weka's defaults and against its own "
-                f"plain learner. The protocol is ours: {count(protocol.runs, 'run')} of {FOLDS} "
+                f"plain learner. The protocol is ours: {count(runs, 'run')} of {FOLDS} "
                 f"folds at the paper's cost ratios, on {listed(protocol.datasets)}. They were "
                 "chosen before any result, for being small and for spanning the levels of "
                 f"imbalance. So few folds make noisy curves. The study is in {OTHERS_FOLDER}/."

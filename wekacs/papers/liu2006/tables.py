@@ -32,7 +32,7 @@ def data_table(sets: pd.DataFrame, levels: "pd.Series[float]") -> Table:
 
 def table2_blocks(ours: pd.DataFrame) -> list[Block]:
     printed = paper.table2().loc[ours.index]
-    frame = ours.join(printed, rsuffix="_published")
+    frame = ours.join(printed.add_suffix("_published"))
     frame.loc["mean"] = frame.mean()
     frame["c45_error"] = frame["c45"] / frame["c45_published"] - 1
     columns = [each for name in _NAMES for each in (name, f"{name}_published")]
@@ -45,7 +45,7 @@ def table2_blocks(ours: pd.DataFrame) -> list[Block]:
         "C4.5's. The published sick and hypothyroid rows are as printed, and appear swapped.",
         frame,
         _NAMES | {f"{name}_published": "paper" for name in _NAMES} | {"c45_error": "off by"},
-        {"c45_error": "{:+.1%}".format} | dict.fromkeys(["c45", "c45_published"], "{:.2f}".format),
+        {"c45_error": "{:+.1%}".format} | dict.fromkeys(["c45", "c45_published"], "{:.3f}".format),
         pd.DataFrame(dict.fromkeys(frame, frame["dataset"] == "mean")),
     )
     return [Paragraph(_agreement(ours["c45"], printed["c45"])), table]

@@ -4,10 +4,10 @@ import itertools
 
 import pandas as pd
 
+from wekacs.papers.drawing import linear_lines
 from wekacs.papers.seliya2011 import paper
-from wekacs.report import plots
 from wekacs.report.pieces import Block, Figure, Paragraph, Table
-from wekacs.report.wording import listed, number, ratio
+from wekacs.report.wording import listed, number, ratio, technique
 
 _EVERYTHING = "pec_inspect_everything"
 # A model that flags every module ties with the policy, but for rounding.
@@ -20,12 +20,12 @@ def blocks(folds: pd.DataFrame) -> list[Block]:
     if len(panels) > 1:
         panels["all sets"] = _relative(folds, ["technique"])
     return [
-        Paragraph(summary(folds)),
+        Paragraph(_summary(folds)),
         Figure(
             "inspect-everything",
             "Cost relative to inspecting everything, over both learners. Above the dashed line, "
-            "the model is worse than having none.",
-            plots.lines_by_ratio(panels, "relative", "Cost / inspecting everything", level=1),
+            "the model does not pay.",
+            linear_lines(panels, "relative", "Cost / inspecting everything", level=1),
         ),
         Table(
             "inspect-everything",
@@ -36,17 +36,18 @@ def blocks(folds: pd.DataFrame) -> list[Block]:
     ]
 
 
-def summary(folds: pd.DataFrame) -> str:
+def _summary(folds: pd.DataFrame) -> str:
     pooled = _relative(folds, ["technique"])
-    losses = pooled.groupby("technique")["loses"].sum().loc[paper.RANKING]
+    alike: dict[str, list[str]] = {}
+    for name in paper.RANKING:
+        alike.setdefault(_spans(pooled[pooled["technique"] == name]), []).append(technique(name))
     groups = [
-        f"{listed(own.index)} at {how_many or 'none'}" for how_many, own in losses.groupby(losses)
+        f"{listed(names)} {'at ' * spans[0].isdigit()}{spans}" for spans, names in alike.items()
     ]
     return (
         "Inspecting every module needs no model, and costs one false alarm for each clean module: "
         f"{number(folds[_EVERYTHING].mean())} per example here, at any ratio. Averaged over sets "
-        f"and learners, the techniques lose to it at this many of the {len(paper.RATIOS)} ratios: "
-        f"{'; '.join(groups)}."
+        f"and learners, the techniques lose to it at these ratios: {'; '.join(groups)}."
     )
 
 

@@ -2,10 +2,9 @@
 
 from functools import cached_property
 
-import pandas as pd
-
 from wekacs import analysis
 from wekacs.papers.claims import ALPHA, Judgement
+from wekacs.papers.drawing import linear_lines
 from wekacs.papers.reproduction import Reproduction
 from wekacs.papers.seliya2011 import inspection, paper, tables
 from wekacs.papers.seliya2011.claims import CLAIMS
@@ -59,8 +58,8 @@ class Seliya2011(Reproduction):
                 "The boosting formulas are inferred.",
             ),
             Paragraph(
-                "Weka changed how it draws bootstrap samples in 2012, so today's MetaCost and "
-                "RandomForest differ from those that the paper ran.",
+                "Weka changed how it draws bootstrap samples in 2012, so MetaCost and RandomForest "
+                "in Weka 3.8 and later differ from those that the paper ran.",
                 "Weka has changed.",
             ),
         ]
@@ -118,16 +117,11 @@ class Seliya2011(Reproduction):
         return [
             tables.ranking_table(self.results),
             *(
-                Figure(f"{measure}-by-ratio", caption, _side_by_side(sides, measure, label))
+                Figure(
+                    f"{measure}-by-ratio",
+                    caption,
+                    linear_lines(sides, measure, label, same_top=True),
+                )
                 for measure, label, caption in figures
             ),
         ]
-
-
-def _side_by_side(sides: dict[str, pd.DataFrame], measure: str, label: str) -> plots.Drawing:
-    drawing = plots.lines_by_ratio(sides, measure, label)
-    if all(panel.get_yscale() == "linear" for panel in drawing.axes):
-        top = max(panel.get_ylim()[1] for panel in drawing.axes)
-        for panel in drawing.axes:
-            panel.set_ylim(top=top)
-    return drawing
