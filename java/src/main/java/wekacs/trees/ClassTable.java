@@ -65,26 +65,29 @@ final class ClassTable {
 
   /** Returns the table of the items whose value is known. */
   static ClassTable ofKnown(Sample sample, int[] items, Split split) {
-    int classes = sample.classes;
-    ClassTable table = new ClassTable(split.branches, classes);
-    double sum = 0;
+    ClassTable table = new ClassTable(split.branches, sample.classes);
+    table.addKnown(sample, items, split);
+    return table;
+  }
+
+  void addKnown(Sample sample, int[] items, Split split) {
+    double sum = total;
     for (int item : items) {
       int bin = sample.bin(item, split.predictor);
       if (bin != split.missingBin) {
         int branch = split.branch(bin);
         int label = sample.label[item];
         double weight = sample.weight[item];
-        table.cells[branch * classes + label] += weight;
-        table.branchTotals[branch] += weight;
-        table.classTotals[label] += weight;
+        cells[branch * classes + label] += weight;
+        branchTotals[branch] += weight;
+        classTotals[label] += weight;
         sum += weight;
       }
     }
-    table.total = sum;
-    return table;
+    total = sum;
   }
 
-  /** The same for a split just chosen: a numeric one takes its total from its two branches. */
+  /** Like {@link #ofKnown}, but a numeric split takes its total from its two branches. */
   static ClassTable ofChosen(Sample sample, int[] items, Split split) {
     ClassTable table = ofKnown(sample, items, split);
     if (!split.nominal) {

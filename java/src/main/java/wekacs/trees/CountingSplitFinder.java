@@ -201,11 +201,10 @@ final class CountingSplitFinder {
 
   private void scan(int index, long tally) {
     int next = scanStart[index];
-    int lastWord = bins.missingBin[drawn[index]] >>> 6;
     int best = Integer.MIN_VALUE;
     boolean small = Math.max(Tally.first(tally), Tally.second(tally)) < Tally.COMPACT_LIMIT;
     long sum = 0;
-    for (int word = bins.firstBin[drawn[index]] >>> 6; word <= lastWord; word++) {
+    for (int word = bins.firstBin[drawn[index]] >>> 6; Tally.withoutPattern(sum) != tally; word++) {
       long bits = occupied[word];
       occupied[word] = 0;
       for (; bits != 0; bits &= bits - 1) {

@@ -134,7 +134,8 @@ final class CountingTreeGrower implements RandomTreeGrower {
     double total = Tally.total(tally);
     tree.share(child, Tally.total(left) / total);
     tree.share(child + 1, Tally.total(right) / total);
-    int middle = partition(finder.predictor, low, from, to);
+    boolean twoLeaves = isPure(left) && isPure(right);
+    int middle = twoLeaves ? from : partition(finder.predictor, low, from, to);
     queue(child + 1, middle, to, right);
     queue(child, from, middle, left);
   }

@@ -3,6 +3,7 @@ package wekacs.trees;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import weka.core.Statistics;
@@ -51,10 +52,7 @@ final class J48Pruner {
     Deque<J48Node> pending = new ArrayDeque<>();
     root.subtree().forEach(pending::push);
     while (!pending.isEmpty()) {
-      J48Node node = pending.pop();
-      if (prune(node)) {
-        node.subtree().forEach(pending::push);
-      }
+      prune(pending.pop()).forEach(pending::push);
     }
   }
 
@@ -84,12 +82,12 @@ final class J48Pruner {
     return ERROR_SENSITIVITY * roundoff * node.table.total;
   }
 
-  /** Prunes a node whose children are done. Returns true if its subtree must be pruned again. */
-  private boolean prune(J48Node node) {
+  /** Prunes a node whose children are done. Returns those to prune again, parents first. */
+  private List<J48Node> prune(J48Node node) {
     double asLeaf = estimate(node.table);
     if (node.isLeaf()) {
       node.errors = asLeaf;
-      return false;
+      return Collections.emptyList();
     }
     J48Node largest = node.children[node.table.largestBranch(roundoff)];
     double asBranch = estimateIfRaised(node, largest);
@@ -99,29 +97,73 @@ final class J48Pruner {
         && Tolerance.atMost(asLeaf, asBranch + PRUNE_ALLOWANCE, doubt)) {
       node.children = null;
       node.errors = asLeaf;
-      return false;
+      return Collections.emptyList();
     }
     if (Tolerance.atMost(asBranch, node.errors + PRUNE_ALLOWANCE, doubt)) {
-      raise(node, largest);
-      return true;
+      return raise(node, largest);
     }
-    return false;
+    return Collections.emptyList();
   }
 
-  private void raise(J48Node node, J48Node child) {
-    node.split = child.split;
-    node.children = child.children;
-    node.raised = true;
-    List<J48Node> nodes = node.subtree();
-    for (J48Node below : nodes) {
+  /** Puts a child in its parent's place and returns the nodes whose rows may have changed. */
+  private List<J48Node> raise(J48Node node, J48Node child) {
+    Arrival arrival = arrivalAt(child, node);
+    for (J48Node below : child.subtree()) {
       if (below.isLeaf()) {
         below.split = null;
       }
     }
-    node.recount(sample, roundoff);
-    for (J48Node below : nodes) {
+    node.split = child.split;
+    node.children = child.children;
+    node.table = child.table;
+    node.raised = true;
+    List<J48Node> changed = new ArrayList<>();
+    Deque<Arrival> pending = new ArrayDeque<>();
+    pending.push(new Arrival(node, arrival.items, arrival.extra));
+    while (!pending.isEmpty()) {
+      settle(pending.pop(), pending, changed);
+    }
+    for (J48Node below : changed) {
       below.empty = below.empty && below.table.isEmpty(roundoff);
     }
+    return changed;
+  }
+
+  /** Counts an arrival into its node's table. The node's items include it already. */
+  private void settle(Arrival arrival, Deque<Arrival> pending, List<J48Node> changed) {
+    J48Node node = arrival.node;
+    if (!arrival.extra || !node.isLeaf() && sample.bins.hasMissing[node.split.predictor]) {
+      node.recount(sample, roundoff);
+      changed.addAll(node.subtree());
+      return;
+    }
+    changed.add(node);
+    if (node.isLeaf()) {
+      node.table = node.table.plus(sample, arrival.items);
+      return;
+    }
+    node.table.addKnown(sample, arrival.items, node.split);
+    int[][] parts = sample.divide(arrival.items, node.split, null);
+    for (int branch = 0; branch < parts.length; branch++) {
+      if (parts[branch].length > 0) {
+        J48Node child = node.children[branch];
+        child.items = joined(child.items, parts[branch]);
+        pending.push(new Arrival(child, parts[branch], true));
+      }
+    }
+  }
+
+  private static int[] joined(int[] first, int[] second) {
+    int[] both = Arrays.copyOf(first, first.length + second.length);
+    System.arraycopy(second, 0, both, first.length, second.length);
+    return both;
+  }
+
+  /** Returns what would arrive at a child if it took its parent's place. */
+  private Arrival arrivalAt(J48Node child, J48Node parent) {
+    return anyOrder && !sample.bins.hasMissing[parent.split.predictor]
+        ? new Arrival(child, itemsOfSiblings(parent, child), true)
+        : new Arrival(child, parent.items, false);
   }
 
   /** Returns the estimated errors of a child's subtree if it got all its parent's rows. */
@@ -129,10 +171,7 @@ final class J48Pruner {
     int sampleSize = sample.size();
     List<J48Node> tests = new ArrayList<>();
     Deque<Arrival> pending = new ArrayDeque<>();
-    pending.push(
-        anyOrder && !sample.bins.hasMissing[parent.split.predictor]
-            ? new Arrival(child, itemsOfSiblings(parent, child), true)
-            : new Arrival(child, parent.items, false));
+    pending.push(arrivalAt(child, parent));
     while (!pending.isEmpty()) {
       Arrival arrival = pending.pop();
       J48Node node = arrival.node;
@@ -177,8 +216,7 @@ final class J48Pruner {
     if (sample.bins.hasMissing[node.split.predictor]) {
       // New rows change the shares, and so the pieces of the rows that are here already.
       if (extra) {
-        items = Arrays.copyOf(items, items.length + node.items.length);
-        System.arraycopy(node.items, 0, items, arrival.items.length, node.items.length);
+        items = joined(items, node.items);
         extra = false;
       }
       ClassTable table = ClassTable.ofKnown(sample, items, node.split);

@@ -114,13 +114,16 @@ final class Sample {
     int[] patterns = pattern;
     BinArray column = bins.byPredictor[split.predictor];
     int cut = split.cut;
+    // Looking the sides up in a pass of their own lets the cache misses overlap.
+    for (int i = 0; i < items.length; i++) {
+      lefts[i] = (cut - column.get(patterns[items[i]])) >>> 31;
+    }
     int rightSize = 0;
     for (int i = 0; i < items.length; i++) {
-      int item = items[i];
-      int side = (cut - column.get(patterns[item])) >>> 31;
+      int side = lefts[i];
       // Writing to both sides is cheaper than a branch that cannot be predicted.
-      lefts[i - rightSize] = item;
-      rights[rightSize] = item;
+      lefts[i - rightSize] = items[i];
+      rights[rightSize] = items[i];
       rightSize += side;
     }
     return new int[][] {
