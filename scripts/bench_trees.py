@@ -1,0 +1,166 @@
+"""Time the fast trees against stock Weka and scikit-learn, on one thread and one fold of JM1.
+
+Times are the CPU time of the fitting thread, after a warm-up, so they leave out compilation and
+garbage collection. Every stock model is also checked against the fast one.
+
+    python scripts/bench_trees.py
+"""
+
+import gc
+import statistics
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+
+from wekacs.bridge.fast import FastForest, FastJ48
+from wekacs.bridge.jvm import java_class, java_version, weka_version
+from wekacs.bridge.learner import Learner
+from wekacs.bridge.stock import WekaLearner
+from wekacs.bridge.table import Sample, Table
+from wekacs.data import read
+
+T = TypeVar("T")
+WARM_UP_SECONDS = 4
+GROWTH = 10
+LARGE_FOREST = 10
+
+random = np.random.default_rng(1)
+
+
+def timed(work: Callable[..., T], *arguments: object) -> tuple[float, T]:
+    start = time.thread_time()
+    result = work(*arguments)
+    return time.thread_time() - start, result
+
+
+def fold_of(whole: Sample) -> Sample:
+    """Nine tenths in a new order, so that no fit finds its sorts in the cache."""
+    return whole.take(random.permutation(len(whole))[: len(whole) * 9 // 10])
+
+
+def cost_weighted(sample: Sample, ratio: float = 10) -> Sample:
+    weights = np.where(sample.labels == sample.class_weights().argmin(), ratio, 1.0)
+    return sample.weighted(weights * len(weights) / weights.sum())
+
+
+def measure(learner: Learner, sample: Sample, predict: bool) -> tuple[float, np.ndarray]:
+    """Seconds to fit, or to fit and predict the training rows; and those predictions."""
+    fitting, model = timed(learner.fit, sample)
+    predicting, probabilities = timed(model.probabilities, sample.table, sample.rows)
+    return fitting + predict * predicting, probabilities
+
+
+def warm_up(learner: Learner, draw: Callable[[], Sample]) -> None:
+    end = time.thread_time() + WARM_UP_SECONDS
+    while time.thread_time() < end:
+        measure(learner, draw(), predict=True)
+
+
+def compare(
+    work: str,
+    fast: Learner,
+    stock: Learner,
+    draw: Callable[[], Sample],
+    pairs: int,
+    predict: bool = False,
+) -> float:
+    """Print the median times of both engines, which take turns. Returns the fast one."""
+    ours, wekas = [], []
+    for _ in range(pairs):
+        ours += [measure(fast, draw(), predict)[0] for _ in range(4)]
+        sample = draw()
+        seconds, wanted = measure(stock, sample, predict)
+        wekas.append(seconds)
+        if not np.array_equal(measure(fast, sample, predict)[1], wanted):
+            raise SystemExit(f"{work}: the probabilities differ from Weka's.")
+    our, weka = statistics.median(ours), statistics.median(wekas)
+    print(f"{work:<36}{1000 * weka:10.0f}{1000 * our:10.1f}{weka / our:8.1f}x", flush=True)
+    return our
+
+
+def time_scikit_learn(sample: Sample) -> float:
+    values = np.delete(sample.table.values, sample.table.header.class_index, axis=0).T
+    forest = RandomForestClassifier(100, criterion="entropy", max_features=4, random_state=1)
+    return min(timed(forest.fit, values[sample.rows], sample.labels)[0] for _ in range(2))
+
+
+def enlarged(whole: Sample) -> Sample:
+    """Copies of every row, each value moved by about 10% so that the copies cannot be merged."""
+    values = np.tile(whole.table.values, GROWTH)
+    table = Table(whole.table.header, np.round(values * random.lognormal(0, 0.1, values.shape)))
+    return Sample(table, table.all_rows, np.tile(whole.labels, GROWTH), np.ones(len(table)))
+
+
+def live_heap() -> int:
+    java_class("java.lang.System").gc()
+    pools = java_class("java.lang.management.ManagementFactory").getMemoryPoolMXBeans()
+    usages = [pool.getCollectionUsage() for pool in pools]
+    return sum(usage.getUsed() for usage in usages if usage is not None)
+
+
+def peak_heap(learner: Learner, sample: Sample, pause: float) -> float:
+    """The most MB that survive a full collection during a fit on a new table, ranks included."""
+    table = Table(sample.table.header, sample.table.values)
+    table.java()
+    gc.collect()
+    before = peak = live_heap()
+    models = []
+    fresh = Sample(table, sample.rows, sample.labels, sample.weights)
+    fitting = threading.Thread(target=lambda: models.append(learner.fit(fresh)))
+    fitting.start()
+    while fitting.is_alive():
+        fitting.join(pause)
+        peak = max(peak, live_heap())
+    return (peak - before) / 2**20
+
+
+def show_growth(work: str, fast: Learner, stock: Learner, small: Sample, large: Sample) -> None:
+    times = []
+    for whole, repeats in ((small, 15), (large, 3)):
+        fast.fit(fold_of(whole))
+        times.append(statistics.median(timed(fast.fit, fold_of(whole))[0] for _ in range(repeats)))
+    sample = fold_of(large)
+    ours, wekas = peak_heap(fast, sample, 0.02), peak_heap(stock, sample, 0.4)
+    print(f"{work:<36}{times[1] / times[0]:9.1f}x{wekas:10.0f}{ours:9.0f}", flush=True)
+
+
+def main() -> None:
+    whole = Sample.of(read("jm1"))
+    j48 = FastJ48(), WekaLearner.parse("j48")
+    forest = FastForest(), WekaLearner.parse("rf100")
+    few_trees = FastForest(LARGE_FOREST), WekaLearner.parse(f"rf100 -I {LARGE_FOREST}")
+
+    def plain() -> Sample:
+        return fold_of(whole)
+
+    def weighted() -> Sample:
+        return cost_weighted(fold_of(whole))
+
+    for learner in (*j48, *few_trees):
+        warm_up(learner, lambda: (plain, weighted)[random.integers(2)]())
+    print(f"Weka {weka_version()}, Java {java_version()}, {len(plain())} rows of JM1\n")
+    print(f"{'':<36}{'stock, ms':>10}{'fast, ms':>10}{'ratio':>9}")
+    seconds = compare("RandomForest fit", *forest, plain, pairs=3)
+    compare("RandomForest boosting round", *forest, weighted, pairs=3, predict=True)
+    compare("J48 fit, unit weights", *j48, plain, pairs=11)
+    compare("J48 fit, fractional weights", *j48, weighted, pairs=11)
+    peer = time_scikit_learn(plain())
+    print(
+        f"\nscikit-learn's forest (other trees): {1000 * peer:.0f} ms, {peer / seconds:.1f}x ours"
+    )
+
+    large = enlarged(whole)
+    print(
+        f"\n{f'With {GROWTH} times the rows':<36}{'our time':>10}{'stock, MB':>10}{'fast, MB':>9}"
+    )
+    show_growth(f"RandomForest, {LARGE_FOREST} trees", *few_trees, whole, large)
+    show_growth("J48, unit weights", *j48, whole, large)
+    show_growth("J48, fractional weights", *j48, cost_weighted(whole), cost_weighted(large))
+
+
+if __name__ == "__main__":
+    main()
