@@ -58,3 +58,4 @@ def convert(
         err.print(f"Written, though not to be learned from: {', '.join(data.identifiers)}.")
     where = "standard output" if destination == "-" else destination
     err.print(f"Wrote {len(data)} rows and {len(data.frame.columns)} columns to {where}.")
+    err.print(f"The class column is {data.target!r}.")

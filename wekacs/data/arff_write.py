@@ -1,6 +1,7 @@
 """Writing a Dataset as ARFF."""
 
 import json
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from typing import IO, Any
@@ -60,7 +61,9 @@ def _unusual_roles(data: Dataset) -> dict[str, object]:
 def _declare(column: pd.Series, pattern: str | None) -> tuple[str, Speller]:
     kind = kind_of(column)
     if kind == "nominal":
-        return "{" + ",".join(map(quote, column.cat.categories)) + "}", quote
+        labels = ",".join(map(quote, column.cat.categories))
+        # liac-arff takes a quote and a space, wherever they are, for the end of the name.
+        return "{" + re.sub("(?<=['\"]) ", r"\\040", labels) + "}", quote
     if kind != "date":
         return kind, quote
     moments = column.dropna().unique()

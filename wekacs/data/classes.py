@@ -1,5 +1,6 @@
 """The class column: its labels, and which of them is the positive one."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -53,12 +54,13 @@ def _numbered_classes(column: pd.Series, numbers: Floats | None) -> pd.Categoric
 
 
 def case_variants(column: pd.Series) -> list[list[str]]:
-    """Each group of a class's labels that differ only in case or padding, commonest first."""
+    """Each group of a class's labels that differ only in how they were typed, commonest first."""
     if kind_of(column) != "nominal":
         return []
     groups: dict[str, list[str]] = {}
     for label in column.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
-        groups.setdefault(label.strip().casefold(), []).append(label)
+        plain = unicodedata.normalize("NFKC", label).strip().casefold().removesuffix(".")
+        groups.setdefault(plain, []).append(label)
     if len(groups) > _MANY_CLASSES:
         return []
     return [group for group in groups.values() if len(group) > 1]

@@ -150,9 +150,7 @@ class _ColumnReader:
             raise self._error(
                 column, words[0], f"is a number with a unit. Remove that. {otherwise}"
             )
-        if self._alone and all(
-            len(list(filter(is_number, each.split()))) > 1 for each in column.cells
-        ):
+        if self._alone and sum(map(is_number, column.cells[0].split())) > 1:
             raise self._error(column, 0, "looks like several values. Separate them with commas.")
         distinct_numbers = len(column.cells) - len(words)
         placeholders = [bool(_NO_VALUE.fullmatch(column.cells[word])) for word in words]

@@ -12,7 +12,7 @@ import pandas as pd
 
 from wekacs.data.classes import class_column
 from wekacs.data.identifiers import find_identifiers
-from wekacs.data.kinds import Floats, as_floats, as_frame, kind_of, kind_of_dtype
+from wekacs.data.kinds import Floats, as_floats, as_frame, as_nominal, kind_of, kind_of_dtype
 from wekacs.errors import DataError, unknown_name
 
 
@@ -98,10 +98,12 @@ class Dataset:
         if not isinstance(chosen, slice) and not chosen.size:
             chosen = chosen.astype(np.intp)
         part = copy.copy(self)
+        target = self.frame[self.target]
         part.frame = self.frame.iloc[chosen].reset_index(drop=True)
+        if kind_of(target) == "string":
+            part.frame[self.target] = as_nominal(target).array[chosen]
         part.weights = self.weights[chosen].copy()
         part.sparse_rows = None if self.sparse_rows is None else self.sparse_rows[chosen]
-        target = self.frame[self.target]
         if self._class_numbers is None and kind_of(target) == "numeric":
             part._class_numbers = np.unique(target.dropna().to_numpy(np.float64))
         return part

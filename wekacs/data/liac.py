@@ -12,6 +12,9 @@ from wekacs.data.kinds import kind_of, label_text, nominal_column
 from wekacs.data.reading import from_frame
 from wekacs.errors import DataError, WekacsWarning
 
+# A cell that a sparse row does not list.
+_LEFT_OUT = object()
+
 
 def to_liac(data: Dataset | pd.DataFrame) -> dict[str, Any]:
     """liac-arff's dictionary. It has no dates or weights: dates become ISO text, with a warning."""
@@ -64,9 +67,6 @@ def _dense_rows(data: Any, width: int) -> list[Any]:
         elif len(row) != width:
             raise DataError(f"Row {number + 1} has {len(row)} values for {width} columns.")
     return rows
-
-
-_LEFT_OUT = object()
 
 
 def _are_rows(three: tuple[Any, ...], width: int) -> bool:

@@ -1,0 +1,53 @@
+"""`wekacs convert` and `wekacs data`."""
+
+import wekacs
+from tests.data.helpers import rows_of
+from tests.support import cli, python
+
+TABLE = "file;size;same;bug\np;1,5;7;0\nq;1,5;7;0\nr;2;7;0\ns;2;7;3\nt;;7;1\n"
+
+
+def test_convert_from_standard_input(tmp_path):
+    out = tmp_path / "out.arff.gz"
+    done = cli(
+        "convert", "-", out, "--sparse", "--drop-duplicates", "--drop-conflicts", input=TABLE
+    )
+    assert done.returncode == 0, done.stderr
+    assert "not to be learned from: file" in done.stderr
+    data = wekacs.read(out)
+    assert rows_of(data) == [["p", 1.5, 7, 0], ["t", None, 7, 1]]
+    assert data.sparse_rows.all()
+
+
+def test_bad_input_gives_one_message_and_keeps_the_old_file(tmp_path):
+    out = tmp_path / "out.csv"
+    out.write_text("old")
+    done = cli("convert", "-", out, input=TABLE.replace("r;2", "r;two"))
+    assert done.returncode == 2
+    assert done.stderr.startswith("Error: stdin, line 4: 'two' in column 'size'")
+    assert (len(done.stderr.splitlines()), out.read_text()) == (1, "old")
+
+
+def test_info():
+    lines = cli("data", "info", "-", input=TABLE).stdout.splitlines()
+    assert {
+        "Rows: 5",
+        "  fp: 2 (40.0%)",
+        "Missing values: 1 (1 in size)",
+        "Constant columns: 1 (same)",
+        "Duplicate rows: 1",
+        "Conflicting rows (equal metrics, different labels): 2",
+        "Carried along but not learned from: file.",
+    } <= set(lines)
+
+
+def test_list_says_what_is_at_hand(tmp_path):
+    printed = cli("data", "list", env={"WEKACS_DATA": tmp_path}).stdout
+    rows = [line.split()[:3] for line in printed.splitlines()]
+    assert ["django-4.2", "samples", "yes"] in rows
+    assert ["abalone7", "liu2006", "no"] in rows
+
+
+def test_reading_needs_neither_java_nor_scikit_learn():
+    source = "import sys, wekacs; wekacs.read('django-4.2'); print({'jpype', 'sklearn'} & {*sys.modules})"
+    assert python(source).stdout == "set()\n"
