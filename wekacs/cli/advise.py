@@ -1,0 +1,104 @@
+"""`wekacs advise`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekacs.cli import data_options as reading
+from wekacs.cli import options
+from wekacs.cli.console import out as console
+from wekacs.errors import UsageError
+
+_MOST_RULES_SHOWN = 20
+
+
+def advise(
+    data: Annotated[
+        str, typer.Argument(metavar="DATA", help="An ARFF or CSV file, or a catalogue name.")
+    ],
+    cost_ratio: Annotated[
+        str | None,
+        typer.Option(
+            *options.COST_RATIO_FLAGS,
+            metavar="RATIO",
+            help="How many false alarms one missed positive costs, or a range such as 10..50.",
+        ),
+    ] = None,
+    cost_matrix: options.CostMatrixText = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="MODEL", help="Save the chosen model for `wekacs predict`."),
+    ] = None,
+    target: reading.Target = None,
+    positive: reading.Positive = None,
+    ignore: reading.Ignore = None,
+    nominal: reading.Nominal = None,
+    keep: reading.Keep = None,
+    missing: reading.Missing = None,
+    decimal: reading.Decimal = None,
+    encoding: reading.Encoding = None,
+    drop_duplicates: reading.DropDuplicates = False,
+    drop_conflicts: reading.DropConflicts = False,
+    seed: options.Seed = 1,
+    jobs: options.Jobs = None,
+    engine: options.Engine = None,
+    weka_jar: options.WekaJar = None,
+) -> None:
+    """Say which predictor to use, and what it will cost.
+
+    Chooses among learners, techniques and the two trivial policies by cross-validation, and quotes
+    the cost from outer folds that had no part in the choice.
+
+    \b
+    Example:
+      wekacs advise django-4.2 --cost-ratio 10..50 --out advised.wekacs
+    """
+    from wekacs.advice import Advisor
+    from wekacs.advice.stakes import ratio_span
+    from wekacs.data import describe_roles, read
+    from wekacs.estimators import save_model
+    from wekacs.estimators.summaries import describe_costs
+    from wekacs.study.engines import checked_engine
+    from wekacs.study.plan import check_count
+
+    span = ratio_span(cost_ratio)
+    if span is None and cost_ratio is not None:
+        raise UsageError(f"--cost-ratio is a number or a range such as 10..50, not {cost_ratio!r}.")
+    cost = span if cost_matrix is None else options.one_cost(cost_ratio, cost_matrix)
+    if cost is None:
+        raise UsageError("Advice needs costs. Give --cost-ratio or --cost-matrix.")
+    options.refuse_overwriting([data], [out])
+    if jobs is not None:
+        check_count("jobs", jobs, least=1)
+    advisor = Advisor(
+        cost,
+        pos_label=positive,
+        random_state=seed,
+        n_jobs=jobs or -1,
+        engine=checked_engine(engine or "auto"),
+    )
+    options.use_weka(weka_jar)
+    dataset = read(
+        data,
+        target=target,
+        ignore=ignore,
+        nominal=nominal,
+        keep=keep,
+        missing=missing,
+        decimal=decimal,
+        encoding=encoding,
+        drop_duplicates=drop_duplicates,
+        drop_conflicts=drop_conflicts,
+    )
+    for line in describe_roles(dataset):
+        console.print(line)
+    advice = advisor.fit(dataset).advice_
+    costs = describe_costs(advisor._state()) if span is None else []
+    console.print("\n".join([f"Positive class: {advice.positive}.", *costs, "", str(advice)]))
+    if advisor.tree_ is not None and 1 < len(rules := advisor.tree_.rules()) <= _MOST_RULES_SHOWN:
+        for rule, label in zip(rules["rule"], rules["predicted"], strict=True):
+            console.print(f"    {label}: {rule}")
+    if out is not None:
+        save_model(advisor, out)
+        console.print(f"\nWrote {out}.")
