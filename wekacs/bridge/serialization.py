@@ -29,7 +29,7 @@ _ADMITTED = (
     r"java\.lang\.(Object|String|StringBuffer|StringBuilder|Enum|Number|Boolean|Character)",
     r"java\.lang\.(Byte|Short|Integer|Long|Float|Double)",
     r"java\.util\.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|Arrays\$ArrayList|BitSet|Random)",
-    r"java\.util\.(Hashtable|(Linked)?Hash(Map|Set)|Tree(Map|Set))",
+    r"java\.util\.(Hashtable|Properties|(Linked)?Hash(Map|Set)|Tree(Map|Set))",
     r"java\.util\.concurrent\.atomic\.Atomic(Integer|Long|Boolean)",
     # A date column holds its format, and CostSensitiveClassifier the name of a folder.
     r"java\.text\.(Format|(Simple)?DateFormat|(Number|Decimal)Format|(Date|Decimal)FormatSymbols)",

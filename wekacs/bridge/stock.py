@@ -131,6 +131,8 @@ def cost_sensitive(inner: Any, matrix: Floats, seed: int) -> Any:
     classifier.setClassifier(inner)
     classifier.setCostMatrix(java_cost_matrix(matrix))
     classifier.setSeed(seed)
+    # Unused, but by default the user's working folder, which a saved model would give away.
+    classifier.setOnDemandDirectory(java_class("java.io.File")("."))
     return classifier
 
 

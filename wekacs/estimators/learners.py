@@ -128,11 +128,17 @@ class J48(WekaEstimator):
         options = [option for option, on in switches.items() if on]
         confidence, folds = fraction(self, "confidence_factor"), whole(self, "pruning_folds", 2)
         seed = seed_of(self.random_state)
-        # Weka itself refuses an option that the chosen way of pruning would ignore.
-        if confidence != 0.25 or not (self.unpruned or self.reduced_error_pruning):
-            options += ["-C", repr(confidence)]
-        if folds != 3 or self.reduced_error_pruning:
+        if self.reduced_error_pruning:
             options += ["-N", str(folds), "-Q", str(seed)]
+        elif folds != 3:
+            raise UsageError("J48's pruning_folds needs reduced_error_pruning=True.")
+        if not (self.unpruned or self.reduced_error_pruning):
+            options += ["-C", repr(confidence)]
+        elif confidence != 0.25:
+            raise UsageError(
+                "J48's confidence_factor does nothing in an unpruned tree or with "
+                "reduced_error_pruning, and Weka refuses it there."
+            )
         return _checked(J48_CLASS, [*options, "-M", str(whole(self, "min_leaf", 1))])
 
 

@@ -92,7 +92,7 @@ def _describe_estimator(model: Classifier, fitted: Fitted) -> dict[str, Any]:
         if isinstance(value, Classifier):
             options[name] = _describe_estimator(value, fitted)
         elif name == "cost" and isinstance(value, Mapping):
-            options[name] = {"by_label": [[_plain(key), float(value[key])] for key in value]}
+            options[name] = {"by_label": [[_plain(key), _plain(value[key])] for key in value]}
         elif name == "cost" and not is_ratio(value) and fitted.matrix is not None:
             options[name] = {
                 "matrix": fitted.matrix.tolist(),
