@@ -129,10 +129,11 @@ def cost_sensitive(inner: Any, matrix: Floats, seed: int) -> Any:
     """Weka's CostSensitiveClassifier around `inner`, set to reweight by `matrix`."""
     classifier = java_class("weka.classifiers.meta.CostSensitiveClassifier")()
     classifier.setClassifier(inner)
+    # By default the user's working folder, which a saved model would give away. Setting it makes
+    # Weka look for costs there, so the matrix must come after.
+    classifier.setOnDemandDirectory(java_class("java.io.File")("."))
     classifier.setCostMatrix(java_cost_matrix(matrix))
     classifier.setSeed(seed)
-    # Unused, but by default the user's working folder, which a saved model would give away.
-    classifier.setOnDemandDirectory(java_class("java.io.File")("."))
     return classifier
 
 
