@@ -12,7 +12,7 @@ UNDER_ANOTHER = """
 import pickle, wekacs as w
 data = w.read("old.arff")
 models = [w.RandomForest(3), w.Threshold(cost=5), w.AdaC2(cost=2, n_estimators=2), w.J48()]
-for model in [w.WekaClassifier("RandomTree"), *models]:
+for model in [w.WekaClassifier("RandomTree"), w.J48(reduced_error_pruning=True), *models]:
     w.save_model(model.fit(data.X, data.y), "m.wekacs")
     for again in (w.load_model("m.wekacs"), pickle.loads(pickle.dumps(model))):
         assert (again.predict_proba(data.X) == model.predict_proba(data.X)).all()
@@ -22,7 +22,10 @@ for model in [w.WekaClassifier("RandomTree"), *models]:
         assert rules["predicted"][model.explain(rows)].tolist() == model.predict(rows).tolist()
 w.save_model(model, "m.model", format="weka")
 assert w.WekaFilter("unsupervised.attribute.Normalize").fit_transform(data.X).max().max() == 1
-assert w.from_instances(w.to_instances(data)).fingerprint() == data.fingerprint()
+try:
+    assert w.from_instances(w.to_instances(data)).fingerprint() == data.fingerprint()
+except w.UsageError as error:
+    assert model.provenance_["weka"] == "3.6.14" and "need Weka 3.8" in str(error)
 print(model.provenance_["weka"], *model.predict(data.X))
 """
 

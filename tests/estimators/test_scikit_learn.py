@@ -99,6 +99,7 @@ def test_every_form_of_cost_is_the_same_model(old):
         (J48(confidence_factor=2), "confidence_factor must be a number between 0 and 1, not 2"),
         (J48(unpruned="yes"), "unpruned must be True or False"),
         (J48(unpruned=True, confidence_factor=0.1), "unpruned tree"),
+        (J48(reduced_error_pruning=True), "fails in Weka 3.9.7 itself"),
         (wekacs.RandomForest(0), "n_estimators must be a whole number of at least 1"),
         (wekacs.WekaClassifier("NaiveBays"), "Did you mean 'NaiveBayes'"),
         (wekacs.WekaClassifier("J48 -Z"), "Unknown J48 option '-Z'"),

@@ -68,7 +68,7 @@ def test_a_repeat_is_the_next_seed(old):
 @pytest.mark.parametrize(
     "model",
     [
-        J48(laplace=True, reduced_error_pruning=True, random_state=4),
+        J48(laplace=True, binary_splits=True, confidence_factor=0.1, subtree_raising=False),
         wekacs.RandomForest(7, max_depth=4, bag_percent=80, random_state=3),
         wekacs.WekaClassifier(
             'FilteredClassifier -F "weka.filters.unsupervised.attribute.Remove -R 5" '

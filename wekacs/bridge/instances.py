@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.bridge.header import DEFAULT_DATE_FORMAT, Column, Header, describe
-from wekacs.bridge.jvm import java_class, java_errors, start
+from wekacs.bridge.jvm import java_class, java_errors, start, weka_version
 from wekacs.bridge.table import Sample, Table
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.kinds import nominal_column
@@ -19,6 +19,8 @@ def to_instances(data: Dataset | pd.DataFrame, *, learned_only: bool = False) ->
     Every column crosses as it is. With `learned_only`, the identifiers stay behind and a count of
     defects becomes {nfp,fp}: that is the table which wekacs trains on.
     """
+    if weka_version().startswith("3.6."):
+        raise UsageError("python-weka-wrapper3's Instances need Weka 3.8 or later, not 3.6.")
     data = as_dataset(data)
     if learned_only:
         sample = Sample.of(data)

@@ -18,6 +18,12 @@ def weka_file(model: WekaModel, header: Header) -> bytes:
 def read_weka_file(blob: bytes, name: str) -> tuple[WekaModel, Header, Scheme]:
     objects = from_bytes(blob, name, most=2)
     model = _as_model(objects, name)
+    # Java reads a 3.6 model into later classes without complaint, and leaves newer fields empty.
+    if hasattr(model.classifier, "getBatchSize") and model.classifier.getBatchSize() is None:
+        raise DataError(
+            f"{name} was saved by another Weka, older than 3.8. Name its jar with --weka-jar "
+            "(wekacs.configure(weka_jar=...) in Python)."
+        )
     if not isinstance(objects[-1], java_class("weka.core.Instances")):
         raise DataError(
             f"{name} does not hold its training header, so columns cannot be matched by name. "

@@ -120,7 +120,7 @@ def _plain_node(node: Any, header: Header) -> tuple[_Branches, Any]:
 
 def _field(owner: Any, *names: str) -> Any:
     """The value of the first of these fields that `owner` has, private or not; else None."""
-    fields = _fields(type(owner))
+    fields = _fields(owner.__class__)
     return next((fields[name].get(owner) for name in names if name in fields), None)
 
 

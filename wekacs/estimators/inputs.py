@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-from scipy import sparse
 from sklearn.utils import check_array, column_or_1d
 
 from wekacs.bridge.draws import checked_seed
@@ -104,7 +103,8 @@ class Training:
         named = isinstance(X, Dataset) or has_names(X)
         table = GivenTable.of(Header.of(data), data.frame, data.sparse_rows)
         table.given = given if named else given.to_numpy()
-        sample = Sample(table, table.all_rows, data.y.cat.codes.to_numpy(np.int32), data.weights)
+        codes = np.asarray(data.y.cat.codes, dtype=np.int32)
+        sample = Sample(table, table.all_rows, codes, data.weights)
         return cls(data, sample, Columns(table.header, named), labels)
 
 
@@ -113,7 +113,7 @@ def as_table(X: Any) -> pd.DataFrame:
     if has_names(X):
         return X if isinstance(X, pd.DataFrame) else pd.DataFrame({n: X[n] for n in X.columns})
     if not isinstance(X, pd.DataFrame):
-        if sparse.issparse(X):
+        if hasattr(X, "toarray"):
             X = X.toarray()
         # NumPy would turn every number in a list into text, if one entry were text.
         dtype = object if isinstance(X, list | tuple) else None

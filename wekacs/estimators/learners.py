@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import joblib
 
+from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.packaged import Recipe
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.stock import J48 as J48_CLASS
@@ -34,8 +35,8 @@ class WekaEstimator(Classifier):
         training = Training.of(X, y, sample_weight, strings=reads_text(learner.scheme))
         training.sample.check_trainable()
         learner.check(training.sample.table)
-        sample, technique = training.sample.labelled(), Technique.parse("none")
-        errors, positive = priced(1, None, training.labels, sample.class_weights())
+        sample, technique = training.sample, Technique.parse("none")
+        errors, positive = priced(1, None, training.labels, sample.labelled().class_weights())
         predictor = technique.train(learner, sample, Costs(errors))
         recipe = Recipe(technique, learner, errors, errors)
         return self._adopt(Fitted.of(training, predictor, positive=positive, recipe=recipe))
@@ -73,7 +74,7 @@ class J48(WekaEstimator):
     confidence_factor : smaller prunes more (-C).
     min_leaf : the least weight in at least two branches of each split (-M).
     unpruned : do not prune (-U).
-    reduced_error_pruning : prune on held-out rows instead of by confidence (-R).
+    reduced_error_pruning : prune on held-out rows instead of by confidence (-R; not in 3.9.7).
     pruning_folds : reduced-error pruning holds out one of this many parts (-N).
     binary_splits : split a nominal column into one label and the rest (-B).
     subtree_raising : let pruning replace a node by its largest branch (off: -S).
@@ -129,6 +130,11 @@ class J48(WekaEstimator):
         confidence, folds = fraction(self, "confidence_factor"), whole(self, "pruning_folds", 2)
         seed = seed_of(self.random_state)
         if self.reduced_error_pruning:
+            if weka_version() == "3.9.7":
+                raise UsageError(
+                    "Reduced-error pruning (J48 -R) fails in Weka 3.9.7 itself. Use "
+                    "WekaClassifier('REPTree'), or Weka 3.8.6 with wekacs.configure(weka_jar=...)."
+                )
             options += ["-N", str(folds), "-Q", str(seed)]
         elif folds != 3:
             raise UsageError("J48's pruning_folds needs reduced_error_pruning=True.")

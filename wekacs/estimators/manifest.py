@@ -87,7 +87,7 @@ def _plain(value: Any) -> Any:
 
 
 def _describe_estimator(model: Classifier, fitted: Fitted) -> dict[str, Any]:
-    options = {}
+    options: dict[str, Any] = {}
     for name, value in model.get_params(deep=False).items():
         if isinstance(value, Classifier):
             options[name] = _describe_estimator(value, fitted)
