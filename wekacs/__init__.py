@@ -23,7 +23,7 @@ _HOMES = {
     "wekacs.study": ["Study", "open_study"],
     "wekacs.advice": ["Advisor"],
     "wekacs.comparison": ["compare"],
-    "wekacs.report": ["write_report"],
+    "wekacs.papers": ["write_report"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -41,6 +42,25 @@ megabytes = java_class("java.lang.Runtime").getRuntime().maxMemory() >> 20
 print(250 < megabytes <= 300, logging.root.handlers)
 """
     assert printed(source) == "True []"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 7), ("SIGTERM", -15)])
+def test_a_signal_reaches_python_in_the_middle_of_a_fit(name, status, tmp_path):
+    source = f"""
+import os, signal, threading, wekacs
+signal.signal(signal.SIGINT, signal.default_int_handler)
+data = wekacs.read("django-4.2")
+wekacs.J48().fit(data)
+threading.Timer(2, os.kill, (os.getpid(), signal.{name})).start()
+try:
+    wekacs.WekaClassifier("MultilayerPerceptron -N 99999999").fit(data)
+except KeyboardInterrupt:
+    wekacs.J48().fit(data)
+    raise SystemExit(7)
+"""
+    done = python(source, cwd=tmp_path, timeout=200)
+    assert (done.returncode, done.stdout, done.stderr) == (status, "", "")
 
 
 def test_another_java():

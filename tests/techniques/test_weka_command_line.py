@@ -97,7 +97,7 @@ def test_a_test_file_is_matched_by_name(tmp_path):
     train = write_arff(tmp_path / "train.arff")
     test = write_arff(tmp_path / "test.arff", seed=5)
     reversed_columns = wekacs.read(test).frame.iloc[:, ::-1]
-    wekacs.write(reversed_columns, tmp_path / "next.csv")
+    reversed_columns.to_csv(tmp_path / "next.csv", index=False)
     study = wekacs.compare(train, techniques="none", cost_ratios=5, test=tmp_path / "next.csv")
     assert study.fold_count is None
     assert summed_counts(study.folds) == counts_of(weka_confusion(train, J48, test=test), 1)

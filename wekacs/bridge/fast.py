@@ -15,7 +15,7 @@ from wekacs.costs.arithmetic import Ints
 from wekacs.data.kinds import Floats
 
 # The versions under which tests/engine finds every probability identical.
-_TESTED_WEKAS = ("3.9.7",)
+_TESTED_WEKAS = ("3.8.6", "3.9.7")
 _J48_TRAINER = "wekacs.trees.J48Trainer"
 _FOREST_TRAINER = "wekacs.trees.ForestTrainer"
 

@@ -6,8 +6,9 @@ import functools
 import logging
 import os
 import threading
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
 
 import jpype
 import numpy as np
@@ -16,6 +17,8 @@ import numpy.typing as npt
 from wekacs.bridge.settings import OWN_JAR, VARIABLES, Settings
 from wekacs.errors import JavaError, UsageError
 
+T = TypeVar("T")
+
 _IN_PROCESS_OPTIONS = [
     "-Djava.awt.headless=true",
     "-Dweka.packageManager.offline=true",
@@ -23,6 +26,8 @@ _IN_PROCESS_OPTIONS = [
     "-Duser.timezone=UTC",
     # Training is batch work, where this collector has the best throughput.
     "-XX:+UseParallelGC",
+    # Signals stay Python's. JPype's own handler crashes the process on SIGTERM.
+    "-Xrs",
 ]
 
 _start_lock = threading.Lock()
@@ -115,6 +120,39 @@ def java_errors(doing: str) -> Iterator[None]:
         raise _explained(thrown, doing) from None
 
 
+def long_call(doing: str, call: Callable[[], T]) -> T:
+    """`call` under `java_errors`, in a way that Ctrl-C need not wait for.
+
+    Python handles a signal only while its main thread is outside Java, so another thread goes in.
+    """
+    start()
+    if threading.current_thread() is not threading.main_thread():
+        with java_errors(doing):
+            return call()
+    outcome: Future[T] = Future()
+    java_threads = []
+
+    def work() -> None:
+        try:
+            java_threads.append(java_class("java.lang.Thread").currentThread())
+            outcome.set_result(long_call(doing, call))
+        except BaseException as error:
+            outcome.set_exception(error)
+        finally:
+            _class_named("java.lang.Thread").detach()
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        # On Windows a wait without a time limit cannot be interrupted.
+        while not wait([outcome], timeout=0.5).done:
+            pass
+    except KeyboardInterrupt:
+        for thread in java_threads:
+            thread.interrupt()
+        raise
+    return outcome.result()
+
+
 def java_message(thrown: Any) -> str:
     """The first line of an exception's message. Weka often appends its whole usage text."""
     lines = str(thrown.getMessage() or "").strip().splitlines()
@@ -162,6 +200,10 @@ def _launch(settings: Settings) -> Settings:
         )
     except (OSError, RuntimeError, jpype.JVMNotSupportedException) as error:
         raise JavaError(f"Cannot start the Java in {library.parents[2]}: {error}") from None
+    if threading.current_thread() is not threading.main_thread():
+        # At exit Java would wait for ever for the thread that started it.
+        jpype.JClass("java.lang.Thread").detach()
+        jpype.JClass("java.lang.Thread").attachAsDaemon()
     _mark_wrapper_started(settings)
     if settings.loads_packages():
         jpype.JClass("weka.core.WekaPackageManager").loadPackages(False)

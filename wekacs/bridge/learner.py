@@ -20,7 +20,10 @@ class Learner(Protocol):
     def takes_seed(self) -> bool: ...
 
     def fit(self, sample: Sample, seed: int | None = None) -> Model:
-        """A new model. With no `seed`, the learner keeps its own."""
+        """A new model. With no `seed`, the learner keeps its own.
+
+        Only Weka's own classifiers take rows without a class.
+        """
 
     def with_costs(self, matrix: Floats, seed: int) -> "Learner | None":
         """This learner inside Weka's CostSensitiveClassifier, or None if it is not Weka's."""

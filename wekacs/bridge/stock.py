@@ -8,7 +8,7 @@ from typing import Any, Self
 import jpype
 import numpy as np
 
-from wekacs.bridge.jvm import java_class, java_errors, java_ints, weka_version
+from wekacs.bridge.jvm import java_class, java_errors, java_ints, long_call, weka_version
 from wekacs.bridge.learner import Learner
 from wekacs.bridge.schemes import CLASSIFIERS, Scheme
 from wekacs.bridge.serialization import from_pickle, to_bytes
@@ -29,9 +29,12 @@ class WekaModel:
     classifier: Any = field(repr=False)
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        # Many classifiers pass each row through a filter of their own, which threads would share.
-        with java_errors("predict"), jpype.synchronized(self.classifier):
-            flat = np.array(table.java().probabilities(self.classifier, java_ints(rows)))
+        def predict() -> Floats:
+            # Many classifiers pass each row through a filter of their own, which threads share.
+            with jpype.synchronized(self.classifier):
+                return np.array(table.java().probabilities(self.classifier, java_ints(rows)))
+
+        flat = long_call("predict", predict)
         if np.isnan(flat).any():
             name = self.classifier.getClass().getSimpleName()
             raise JavaError(f"{name} gave probabilities that are not numbers.")
@@ -82,7 +85,7 @@ class WekaLearner(Learner):
         return classifier
 
     def fit(self, sample: Sample, seed: int | None = None) -> WekaModel:
-        if not self.takes_weights and not sample.has_equal_weights():
+        if not self.takes_weights and not sample.labelled().has_equal_weights():
             warnings.warn(
                 f"{self.scheme.short_name} takes no row weights and ignores them, as in Weka.",
                 WekacsWarning,
@@ -145,8 +148,7 @@ def java_cost_matrix(matrix: Floats) -> Any:
 
 
 def _build(classifier: Any, sample: Sample, name: str) -> WekaModel:
-    with java_errors(f"train {name}"):
-        classifier.buildClassifier(sample.instances())
+    long_call(f"train {name}", lambda: classifier.buildClassifier(sample.instances()))
     return WekaModel(classifier)
 
 

@@ -105,7 +105,8 @@ class Sample:
 
     def labelled(self) -> "Sample":
         """Without the rows whose class is missing."""
-        return self.take(self.labels >= 0)
+        known = self.labels >= 0
+        return self if known.all() else self.take(known)
 
     def weighted(self, weights: Floats) -> "Sample":
         return Sample(self.table, self.rows, self.labels, weights)

@@ -8,7 +8,18 @@ from typing import Annotated, Any
 import typer
 
 import wekacs
-from wekacs.cli import advise, compare, convert, data, plugin, predict, report, reproduce, train, weka
+from wekacs.cli import (
+    advise,
+    compare,
+    convert,
+    data,
+    plugin,
+    predict,
+    report,
+    reproduce,
+    train,
+    weka,
+)
 from wekacs.cli.console import err, out
 from wekacs.errors import WekacsError
 

@@ -42,6 +42,8 @@ class CheckedLearner(Learner):
         return self._fast.takes_seed
 
     def fit(self, sample: Sample, seed: int | None = None) -> Model:
+        if sample.labelled() is not sample:
+            return self._stock.fit(sample, seed)
         model = self._fast.fit(sample, seed)
         self._unchecked = sample, seed, model
         if self._random.randrange(_FITS_PER_CHECK[self._stock.scheme.short_name]) == 0:

@@ -40,7 +40,7 @@ class Task:
 
 def run_task(task: Task, problem: Problem) -> Iterator[Outcome]:
     """The outcome of each cell, as it finishes."""
-    training = problem.sample.take(task.training_rows).labelled()
+    training = problem.sample.take(task.training_rows)
     test = problem.scored.take(task.test_rows)
     # Seed 1 leaves each learner its own default, which is not 1 for all of them.
     stock = _stock_learner(task.cells[0].learner, None if task.seed == 1 else task.seed)

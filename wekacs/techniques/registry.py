@@ -75,7 +75,11 @@ class Technique:
             costs.per_class()
 
     def train(self, learner: Learner, sample: Sample, costs: Costs, seed: int = 1) -> Predictor:
-        """Train on `sample`, in which every row has a class."""
+        """Train on `sample`, whose rows without a class are left out as Weka leaves them out."""
+        if self.base == "none":
+            # The learner alone gets every row: Weka's forest draws its bags from all of them.
+            return train_without_costs(learner, sample, costs, seed)
+        sample = sample.labelled()
         if self.balance:
             costs = costs.balanced(sample)
         return TECHNIQUES[self.base](learner, sample, costs, seed, **self.options)
