@@ -21,7 +21,7 @@ def reproduce(
         typer.Option(metavar="N", help="Repetitions of 10 folds. Default: the paper's, 10 or 5."),
     ] = None,
     quick: Annotated[
-        bool, typer.Option("--quick", help="One run on the smaller sets, in about two minutes.")
+        bool, typer.Option("--quick", help="One run on the smaller sets, in a minute or two.")
     ] = False,
     out: Annotated[
         Path | None,

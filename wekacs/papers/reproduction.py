@@ -121,7 +121,7 @@ class Reproduction(abc.ABC):
             outline.failures_section(self.study),
             outline.rerun_section(self.study),
         ]
-        opening = [*self.cautions(), Paragraph(self.citation, "The paper:")]
+        opening: list[Block] = [*self.cautions(), Paragraph(self.citation, "The paper:")]
         return Document(f"A reproduction of {self.authors}", self.answer(), opening, sections)
 
     def write(self) -> Path:
@@ -146,6 +146,6 @@ class Reproduction(abc.ABC):
         frame = pd.DataFrame(self.judgements).astype(str)
         return Table(
             "verdicts",
-            "The rule that decides each claim. The rules were fixed before any result was read.",
+            "The rule for each claim, fixed before any result of this study was read.",
             frame[["claim", "rule", "verdict"]],
         )

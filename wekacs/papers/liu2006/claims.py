@@ -55,7 +55,7 @@ def _gap_grows(results: Results) -> Finding:
     if sets["gap"].nunique() == 1:
         return False, "The gap is the same on every set."
     test = stats.spearmanr(sets["level"], sets["gap"], alternative="greater")
-    return test.pvalue <= ALPHA, (
+    return bool(test.pvalue <= ALPHA), (
         f"Over {len(sets)} sets the rank correlation is {test.statistic:.3f} "
         f"({p_clause(test.pvalue)})."
     )

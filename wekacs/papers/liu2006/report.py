@@ -96,6 +96,9 @@ class Liu2006(Reproduction):
         if not self.results.others:
             return [*blocks, Paragraph("None of those sets has results here.")]
         others = self.results.others.values()
+        present = next(iter(others)).levels.index
+        if absent := [name for name in protocol.datasets if name not in present]:
+            blocks.append(Paragraph(f"Here there are no results for {listed(absent)}."))
         return [
             *blocks,
             tables.other_learners_table(others),
