@@ -49,5 +49,6 @@ def test_list_says_what_is_at_hand(tmp_path):
 
 
 def test_reading_needs_neither_java_nor_scikit_learn():
-    source = "import sys, wekacs; wekacs.read('django-4.2'); print({'jpype', 'sklearn'} & {*sys.modules})"
+    source = "import sys, wekacs; wekacs.read('django-4.2')\n"
+    source += "print({'jpype', 'sklearn'} & {*sys.modules})"
     assert python(source).stdout == "set()\n"

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::wekacs.WekacsWarning")
 PLAIN = "module,loc,ratio,class\nZoë.c,1200,0.5,no\nb.c,30,,yes\nc.c,45,1.25,no\n"
 ROWS = [["Zoë.c", 1200, 0.5, "no"], ["b.c", 30, None, "yes"], ["c.c", 45, 1.25, "no"]]
 GERMAN = PLAIN.replace(",", ";").replace("0.5", "0,5").replace("1.25", "1,25")
+RUSSIAN = "\n".join(["модуль,ошибка", "первый модуль,нет", "второй модуль,есть"])
 SPELLINGS = {
     "tabs": PLAIN.replace(",", "\t"),
     "semicolons": PLAIN.replace(",", ";"),
@@ -68,6 +69,7 @@ def test_every_spelling_gives_the_same_table(spelling):
         (PLAIN.replace(",", " "), 2, "several values"),
         ('loc,class\n"1,200",no\n30,yes\n', 2, "--decimal"),
         ("loc;class\n1.200;no\n30;yes\n", 2, "--decimal"),
+        ("a;b;c\n0.5;1.250;x\n0.7;1,5;y\n", 2, "'1.250' in column 'b'"),
         ("a,b\n1,x\n-,y\n-,x\n", 3, "--missing"),
     ],
 )
@@ -97,7 +99,7 @@ def test_options_settle_what_the_file_does_not():
         (SPELLINGS["title"], "header is on line 2"),
         ("doors,c\n" + "2,x\n4,y\nmore,x\n" * 9, "'doors' has numbers and also 'more'"),
         ("day,c\n01/02/2024,x\n03/04/2024,y\n", "day or the month first"),
-        ("модуль,ошибка\nпервый модуль,нет\nвторой модуль,есть\n".encode("cp1251"), "cp1251"),
+        (RUSSIAN.encode("cp1251"), "cp1251"),
     ],
 )
 def test_a_judgement_is_reported(text, message):

@@ -83,6 +83,11 @@ def test_csv_cells():
     assert stream.getvalue() == f'n,i,t\n3,{2**60},"a,b"\n0.30000000000000004,-1,"\'-"\n,0,\n'
 
 
+def test_a_row_with_nothing_but_missing_values_stays_a_row():
+    text = written(pd.DataFrame({"a": [1, None], "b": [2, None]}), format="csv")
+    assert rows_of(read_text(text)) == [[1, 2], [None, None]]
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     path = tmp_path / "out.arff"
     path.write_text("old")

@@ -67,7 +67,7 @@ def _declare(column: pd.Series, pattern: str | None) -> tuple[str, Speller]:
     if kind != "date":
         return kind, quote
     moments = column.dropna().unique()
-    exact = moments.to_numpy()  # type: ignore[attr-defined]
+    exact = moments.to_numpy()
     rounded = exact.astype("datetime64[ms]")
     if (exact != rounded).any():
         message = f"Column {column.name!r} is cut to milliseconds, the finest that ARFF holds."

@@ -139,7 +139,7 @@ def _find_header(records: list[Record]) -> int:
     widths = [_width(row) for _, row in records]
     usual = Counter(reversed(widths)).most_common(1)[0][0]
     numbered = [any(map(is_number, row)) for _, row in records]
-    candidates = []
+    candidates: list[int] = []
     for at, (_, row) in enumerate(records[:_MOST_TITLE_ROWS]):
         filled = sum(bool(cell.strip()) for cell in row)
         if widths[at] >= usual and 2 * filled >= usual:

@@ -124,11 +124,17 @@ class _ColumnReader:
         return column.nominal()
 
     def _decimal_mark(self, column: _Column) -> str:
-        if mark := self._decimal or column.mark:
-            return mark
-        unclear = [cell for cell in column.cells if "." in cell or "," in cell]
+        if self._decimal:
+            return self._decimal
+        if column.mark and len(self._marks) == 1:
+            return column.mark
+        # Where columns disagree, one mistyped 1,5 must not turn its neighbour 1.250 into 1250.
+        others = {".", ","} - {column.mark}
+        unclear = [cell for cell in column.cells if not others.isdisjoint(cell)]
+        if column.mark:
+            unclear = [cell for cell in unclear if evident_mark([cell]) is None]
         if not unclear or not all(map(is_number, unclear)):
-            return "."
+            return column.mark or "."
         customary = "," if self._cells.separator == ";" else "."
         marks = self._marks or (
             {customary} if all(customary in each for each in unclear) else set()
@@ -155,9 +161,9 @@ class _ColumnReader:
         distinct_numbers = len(column.cells) - len(words)
         placeholders = [bool(_NO_VALUE.fullmatch(column.cells[word])) for word in words]
         mostly_numbers = 2 * rows[words].sum() <= rows.sum()
-        if not (mostly_numbers or distinct_numbers > max(_FEW_VALUES, len(words))):
-            if not (distinct_numbers and all(placeholders)):
-                return
+        varied_numbers = distinct_numbers > max(_FEW_VALUES, len(words))
+        if not (mostly_numbers or varied_numbers or (distinct_numbers and all(placeholders))):
+            return
         often = rows[words].min() >= max(_OFTEN, rows.sum() / 20)
         if often and len(column.cells) <= _FEW_VALUES and not any(placeholders):
             # Codes such as 1, 2, 3, more.

@@ -33,14 +33,14 @@ def write_csv(
     """Write `frame` without its index. A file is replaced whole or not at all."""
     with text_output(destination) as stream:
         stream.write(separator.join(_cell(name) for name in frame.columns) + "\n")
-        # An empty line would not be a row.
-        missing = "?" if len(frame.columns) == 1 else ""
+        # Readers skip a row that is all empty.
+        empty = separator * (len(frame.columns) - 1)
         for rows in row_blocks(frame):
             columns = [
-                cell_texts(column, missing, _cell).tolist()
-                for _, column in frame.iloc[rows].items()
+                cell_texts(column, "", _cell).tolist() for _, column in frame.iloc[rows].items()
             ]
-            stream.write("\n".join(map(separator.join, zip(*columns, strict=True))) + "\n")
+            lines = map(separator.join, zip(*columns, strict=True))
+            stream.writelines(f"?{line}\n" if line == empty else f"{line}\n" for line in lines)
 
 
 def _cell(value: object) -> str:

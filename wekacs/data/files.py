@@ -59,6 +59,6 @@ def text_output(destination: StrPath | IO[str] | IO[bytes]) -> Iterator[IO[str]]
         else:
             yield destination  # type: ignore[misc]
             return
-        text = io.TextIOWrapper(binary, encoding="utf-8", newline="")  # type: ignore[arg-type]
+        text = io.TextIOWrapper(binary, encoding="utf-8", newline="")
         stack.callback(text.detach)
         yield text

@@ -56,7 +56,7 @@ def as_labels(values: Any) -> pd.Categorical:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return pd.Categorical(column)
     if isinstance(column.dtype, pd.SparseDtype):
-        column = column.sparse.to_dense()
+        column = _dense(column)
     try:
         codes, labels = pd.factorize(column, sort=True)
     except TypeError as error:
@@ -87,10 +87,10 @@ def as_column(values: Any, *, text: Literal["string", "nominal"] = "string") -> 
     if isinstance(dtype, pd.CategoricalDtype):
         return column if dtype.categories.dtype == "str" else as_nominal(column)
     if isinstance(dtype, pd.SparseDtype):
-        dense = as_column(column.sparse.to_dense(), text=text)
+        dense = as_column(_dense(column), text=text)
         return dense.astype(SPARSE) if dense.dtype == np.float64 and not dtype.fill_value else dense
     if isinstance(dtype, pd.PeriodDtype):
-        return column.dt.to_timestamp()
+        return pd.Series(column.dt.to_timestamp())
     holds = types.infer_dtype(column.dropna()) if types.is_object_dtype(dtype) else ""
     if types.is_bool_dtype(dtype) or holds == "boolean":
         codes = column.astype("boolean").astype("Int8").fillna(-1).to_numpy(np.int8)
@@ -127,11 +127,16 @@ def as_floats(column: pd.Series) -> Floats:
     kind = kind_of(column)
     if kind == "numeric":
         return column.to_numpy(np.float64)
+    whole: npt.NDArray[Any]
     if kind == "date":
         whole = column.to_numpy().astype("datetime64[ms]").astype(np.int64)
     else:
         whole = column.cat.codes.to_numpy() if kind == "nominal" else pd.factorize(column)[0]
     return np.where(column.isna().to_numpy(), np.nan, whole.astype(np.float64))
+
+
+def _dense(column: pd.Series) -> pd.Series:
+    return pd.Series(column.to_numpy(), index=column.index, name=column.name)
 
 
 def _is_settled(dtype: Any) -> bool:

@@ -102,7 +102,7 @@ def _promise(path: Path) -> Table:
 
 
 def _clean_jm1(table: Table) -> Table:
-    """The paper drops only conflicts. Dropping unmeasured modules first comes nearest its counts."""
+    """The paper drops only conflicts; dropping unmeasured modules too comes nearest its counts."""
     measured = table[table["NUM_OPERATORS"] != 0]
     return measured[~conflicting_rows(Dataset(measured))]
 

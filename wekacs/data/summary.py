@@ -13,10 +13,11 @@ _MOST_LISTED = 20
 
 def summarise(data: Dataset, positive: str | None = None) -> list[str]:
     kinds = Counter(map(kind_of_dtype, data.X.dtypes))
+    by_kind = [f"{count} {kind}" for kind, count in kinds.items()]
     lines = [
         f"Data set: {data.name}",
         f"Rows: {len(data)}",
-        f"Columns learned from: {_counted([f'{n} {kind}' for kind, n in kinds.items()], kinds.total())}",
+        f"Columns learned from: {_counted(by_kind, kinds.total())}",
     ]
     if (data.weights != 1).any():
         lines.append(f"Total row weight: {data.weights.sum():g}")

@@ -85,7 +85,7 @@ class Text:
             yield line.removeprefix("\ufeff") if self.line == 1 else line
 
     def blocks(self) -> Iterator[tuple[int, str]]:
-        """The remaining text as runs of whole lines that end in \\n, each with its first's number."""
+        """The remaining text in runs of whole lines, each with the number of its first line."""
         while block := self._stream.read(_CHUNK):
             if not block.endswith("\n"):
                 block += self._stream.readline(self.limits.max_line_length + 2)
