@@ -66,4 +66,4 @@ def _numbers(cells: Any, attribute: Attribute) -> Floats:
         if not is_mark(brace, "{") or is_mark(token, "}"):
             raise ValueError(cell)
         numbers.append(attribute.value(token))
-    return np.array([*numbers, np.nan], dtype=np.float64).take(codes)
+    return np.asarray(np.array([*numbers, np.nan])[codes], dtype=np.float64)
