@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from wekacs.bridge.instances import from_instances
-from wekacs.bridge.jvm import java_class, java_errors, weka_version
+from wekacs.bridge.jvm import java_class, java_errors, long_call, weka_version
 from wekacs.bridge.schemes import Family, Scheme
 from wekacs.bridge.serialization import from_pickle, to_bytes
 from wekacs.bridge.table import Sample
@@ -39,4 +39,4 @@ class FittedFilter:
 
 
 def _through(made: Any, instances: Any) -> Any:
-    return java_class(FILTERS.base).useFilter(instances, made)
+    return long_call("filter the data", lambda: java_class(FILTERS.base).useFilter(instances, made))

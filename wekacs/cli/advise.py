@@ -40,7 +40,7 @@ def advise(
     encoding: reading.Encoding = None,
     drop_duplicates: reading.DropDuplicates = False,
     drop_conflicts: reading.DropConflicts = False,
-    seed: options.Seed = 1,
+    seed: options.Seed = None,
     jobs: options.Jobs = None,
     engine: options.Engine = None,
     weka_jar: options.WekaJar = None,
@@ -74,7 +74,7 @@ def advise(
     advisor = Advisor(
         cost,
         pos_label=positive,
-        random_state=seed,
+        random_state=1 if seed is None else seed,
         n_jobs=jobs or -1,
         engine=checked_engine(engine or "auto"),
     )
@@ -97,6 +97,7 @@ def advise(
     costs = describe_costs(advisor._state()) if span is None else []
     console.print("\n".join([f"Positive class: {advice.positive}.", *costs, "", str(advice)]))
     if advisor.tree_ is not None and 1 < len(rules := advisor.tree_.rules()) <= _MOST_RULES_SHOWN:
+        console.print("  Its rules:")
         for rule, label in zip(rules["rule"], rules["predicted"], strict=True):
             console.print(f"    {label}: {rule}")
     if out is not None:

@@ -75,10 +75,7 @@ def compare(
     encoding: reading.Encoding = None,
     drop_duplicates: reading.DropDuplicates = False,
     drop_conflicts: reading.DropConflicts = False,
-    seed: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The seed of techniques and learners. Default: 1."),
-    ] = None,
+    seed: options.Seed = None,
     jobs: options.Jobs = None,
     engine: options.Engine = None,
     scheduler: options.Scheduler = None,

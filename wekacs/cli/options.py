@@ -25,7 +25,9 @@ CostMatrixText = Annotated[
         'actual class, in the order of the labels), a .cost file, or costs by name: "fp=10,nfp=1".',
     ),
 ]
-Seed = Annotated[int, typer.Option(metavar="N", help="The seed of techniques and learners.")]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="The seed of techniques and learners. Default: 1.")
+]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="N", help="Threads. Default: one a core.")
 ]

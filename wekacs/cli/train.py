@@ -55,10 +55,7 @@ def train(
     encoding: reading.Encoding = None,
     drop_duplicates: reading.DropDuplicates = False,
     drop_conflicts: reading.DropConflicts = False,
-    seed: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The seed of techniques and learners. Default: 1."),
-    ] = None,
+    seed: options.Seed = None,
     weka_jar: options.WekaJar = None,
 ) -> None:
     """Train a predictor, print it and save it.

@@ -1,6 +1,7 @@
 """`read`: from a path, a name or a stream to a Dataset, as the user's options say."""
 
 import copy
+import io
 import itertools
 import os
 import re
@@ -100,6 +101,25 @@ def read(
 def as_dataset(data: Dataset | pd.DataFrame | Source, **options: Any) -> Dataset:
     """`read`, which here also takes a Dataset or a DataFrame and leaves it unchanged."""
     return read(data, **options)  # type: ignore[arg-type]
+
+
+def read_with_labels(source: Any, labels: list[str], **options: Any) -> Dataset:
+    """`as_dataset`, but those columns of `labels` that exist stay text: 01, or a version 1.10."""
+    stream = getattr(sys.stdin, "buffer", sys.stdin) if _is_dash(source) else source
+    held = stream.read() if hasattr(stream, "read") else None
+
+    def once(**more: Any) -> Dataset:
+        again = io.StringIO(held) if isinstance(held, str) else io.BytesIO(held or b"")
+        return as_dataset(source if held is None else again, **(options | more))
+
+    # This reading only learns which columns there are; the next one gives any warnings.
+    with warnings.catch_warnings(action="ignore", category=WekacsWarning):
+        columns = once().frame.columns
+    return once(nominal=[*listed(options.get("nominal")), *filter(columns.__contains__, labels)])
+
+
+def _is_dash(source: object) -> bool:
+    return isinstance(source, str) and source == "-"
 
 
 def from_frame(frame: pd.DataFrame, target: str | None = None) -> Dataset:

@@ -1,7 +1,5 @@
 """A model applied to a file: one line for each row, and the measures if the file has labels."""
 
-import io
-import sys
 import warnings
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,10 +10,10 @@ import pandas as pd
 from wekacs.bridge.header import Column
 from wekacs.bridge.table import Table
 from wekacs.costs.arithmetic import Ints
-from wekacs.data import Dataset, find_identifiers, kind_of, read
+from wekacs.data import Dataset, find_identifiers, kind_of
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.kinds import nominal_column
-from wekacs.data.options import listed
+from wekacs.data.reading import read_with_labels
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.fitted import Fitted
 from wekacs.estimators.pricing import miss_factors
@@ -26,21 +24,13 @@ from wekacs.techniques import Prediction
 
 def read_for(fitted: Fitted, source: str, **options: Any) -> Dataset:
     """`read`, but what the model knows as text stays text: a label 01, a version 1.10."""
-    piped = sys.stdin.buffer.read() if source == "-" else None
-
-    def once(**more: Any) -> Dataset:
-        return read(source if piped is None else io.BytesIO(piped), **(options | more))
-
-    # This reading only learns which columns there are; the next one gives any warnings.
-    with warnings.catch_warnings(action="ignore", category=WekacsWarning):
-        columns = once().frame.columns
     header = fitted.header
     texts = [each.name for each in header.features if each.kind in ("nominal", "string")]
     texts += fitted.provenance.get("identifiers", ())
     if header.target.labels != COUNT_LABELS:
         texts.append(options.get("target") or header.target.name)
-    present = [name for name in texts if name in columns and name != fitted.cost_column]
-    return once(nominal=[*listed(options.get("nominal")), *present])
+    labels = [name for name in texts if name != fitted.cost_column]
+    return read_with_labels(source, labels, **options)
 
 
 @dataclass(frozen=True, eq=False)
