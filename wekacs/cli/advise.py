@@ -1,18 +1,18 @@
 """`wekacs advise`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wekacs.cli import data_options as reading
-from wekacs.cli import options
+from wekacs.cli import data_options, options
 from wekacs.cli.console import out as console
 from wekacs.errors import UsageError
 
 _MOST_RULES_SHOWN = 20
 
 
+@data_options.reads_data
 def advise(
     data: Annotated[
         str, typer.Argument(metavar="DATA", help="An ARFF or CSV file, or a catalogue name.")
@@ -30,20 +30,12 @@ def advise(
         Path | None,
         typer.Option(metavar="MODEL", help="Save the chosen model for `wekacs predict`."),
     ] = None,
-    target: reading.Target = None,
-    positive: reading.Positive = None,
-    ignore: reading.Ignore = None,
-    nominal: reading.Nominal = None,
-    keep: reading.Keep = None,
-    missing: reading.Missing = None,
-    decimal: reading.Decimal = None,
-    encoding: reading.Encoding = None,
-    drop_duplicates: reading.DropDuplicates = False,
-    drop_conflicts: reading.DropConflicts = False,
+    positive: data_options.Positive = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     engine: options.Engine = None,
     weka_jar: options.WekaJar = None,
+    **reading: Any,
 ) -> None:
     """Say which predictor to use, and what it will cost.
 
@@ -79,18 +71,7 @@ def advise(
         engine=checked_engine(engine or "auto"),
     )
     options.use_weka(weka_jar)
-    dataset = read(
-        data,
-        target=target,
-        ignore=ignore,
-        nominal=nominal,
-        keep=keep,
-        missing=missing,
-        decimal=decimal,
-        encoding=encoding,
-        drop_duplicates=drop_duplicates,
-        drop_conflicts=drop_conflicts,
-    )
+    dataset = read(data, **reading)
     for line in describe_roles(dataset):
         console.print(line)
     advice = advisor.fit(dataset).advice_

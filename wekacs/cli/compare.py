@@ -1,17 +1,17 @@
 """`wekacs compare`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wekacs.cli import data_options as reading
-from wekacs.cli import options
+from wekacs.cli import data_options, options
 from wekacs.cli.console import out as console
 
 SOME_FAILED = 1
 
 
+@data_options.reads_data
 def compare(
     data: Annotated[
         list[str],
@@ -65,22 +65,14 @@ def compare(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder for results. A study in it is resumed.")
     ] = Path("results"),
-    target: reading.Target = None,
-    positive: reading.Positive = None,
-    ignore: reading.Ignore = None,
-    nominal: reading.Nominal = None,
-    keep: reading.Keep = None,
-    missing: reading.Missing = None,
-    decimal: reading.Decimal = None,
-    encoding: reading.Encoding = None,
-    drop_duplicates: reading.DropDuplicates = False,
-    drop_conflicts: reading.DropConflicts = False,
+    positive: data_options.Positive = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     engine: options.Engine = None,
     scheduler: options.Scheduler = None,
     weka_jar: options.WekaJar = None,
     report: Annotated[bool, typer.Option(help="Whether to write DIR/report.html.")] = True,
+    **reading: Any,
 ) -> None:
     """Rank cost-sensitive techniques by cost.
 
@@ -114,15 +106,7 @@ def compare(
         scheduler=scheduler,
         report=False,
         progress=True,
-        target=target,
-        ignore=ignore,
-        nominal=nominal,
-        keep=keep,
-        missing=missing,
-        decimal=decimal,
-        encoding=encoding,
-        drop_duplicates=drop_duplicates or None,
-        drop_conflicts=drop_conflicts or None,
+        **reading,
     )
     if study.folds.empty:
         raise UsageError("Every evaluation failed.")

@@ -1,6 +1,6 @@
 """`wekacs convert`: between ARFF, CSV and TSV."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -8,6 +8,7 @@ from wekacs.cli import data_options
 from wekacs.cli.console import err
 
 
+@data_options.reads_data
 def convert(
     source: Annotated[
         str, typer.Argument(metavar="IN", help="A file, a catalogue name, or - for standard input.")
@@ -26,31 +27,17 @@ def convert(
         str | None,
         typer.Option("--format", metavar="arff|csv|tsv", help="Default: OUT's extension, or arff."),
     ] = None,
-    target: data_options.Target = None,
-    ignore: data_options.Ignore = None,
-    nominal: data_options.Nominal = None,
-    keep: data_options.Keep = None,
-    missing: data_options.Missing = None,
-    decimal: data_options.Decimal = None,
-    encoding: data_options.Encoding = None,
-    drop_duplicates: data_options.DropDuplicates = False,
-    drop_conflicts: data_options.DropConflicts = False,
+    **reading: Any,
 ) -> None:
-    """Convert between ARFF, CSV and TSV."""
+    """Convert between ARFF, CSV and TSV.
+
+    \b
+    Example:
+      wekacs convert django-4.2 modules.csv
+    """
     from wekacs.data import read, write
 
-    data = read(
-        source,
-        target=target,
-        ignore=ignore,
-        nominal=nominal,
-        keep=keep,
-        missing=missing,
-        decimal=decimal,
-        encoding=encoding,
-        drop_duplicates=drop_duplicates,
-        drop_conflicts=drop_conflicts,
-    )
+    data = read(source, **reading)
     write(data, destination, sparse=sparse, format=file_format)
     if data.credit:
         err.print(f"Credit for {data.name}: {data.credit}.")

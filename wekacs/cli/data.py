@@ -1,6 +1,6 @@
 """`wekacs data`: list, fetch and look into data sets."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -50,37 +50,19 @@ def fetch(
 
 
 @app.command()
+@data_options.reads_data
 def info(
     source: Annotated[
         str,
         typer.Argument(metavar="DATA", help="A file, a catalogue name, or - for standard input."),
     ],
-    target: data_options.Target = None,
     positive: data_options.Positive = None,
-    ignore: data_options.Ignore = None,
-    nominal: data_options.Nominal = None,
-    keep: data_options.Keep = None,
-    missing: data_options.Missing = None,
-    decimal: data_options.Decimal = None,
-    encoding: data_options.Encoding = None,
-    drop_duplicates: data_options.DropDuplicates = False,
-    drop_conflicts: data_options.DropConflicts = False,
+    **reading: Any,
 ) -> None:
     """Show class balance, missing values, constant columns, and rows that leak across folds."""
     from wekacs.data import read
     from wekacs.data.summary import summarise
 
-    data = read(
-        source,
-        target=target,
-        ignore=ignore,
-        nominal=nominal,
-        keep=keep,
-        missing=missing,
-        decimal=decimal,
-        encoding=encoding,
-        drop_duplicates=drop_duplicates,
-        drop_conflicts=drop_conflicts,
-    )
+    data = read(source, **reading)
     for line in summarise(data, positive):
         out.print(line)

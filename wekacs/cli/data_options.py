@@ -1,6 +1,9 @@
 """The options that say how to read data, shared by every command that takes DATA."""
 
-from typing import Annotated
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
@@ -56,3 +59,32 @@ DropConflicts = Annotated[
     bool,
     typer.Option("--drop-conflicts", help="Drop all rows with equal metrics but different labels."),
 ]
+
+_READ_OPTIONS = {
+    "target": Target,
+    "ignore": Ignore,
+    "nominal": Nominal,
+    "keep": Keep,
+    "missing": Missing,
+    "decimal": Decimal,
+    "encoding": Encoding,
+    "drop_duplicates": DropDuplicates,
+    "drop_conflicts": DropConflicts,
+}
+
+
+def reads_data(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `wekacs.read`. Those that are set reach its `**reading`."""
+    signature = inspect.signature(command)
+    *own, _ = signature.parameters.values()
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for name, option in _READ_OPTIONS.items()
+    ]
+
+    @functools.wraps(command)
+    def with_options(**given: Any) -> None:
+        command(**{name: it for name, it in given.items() if it or name not in _READ_OPTIONS})
+
+    with_options.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
+    return with_options

@@ -1,16 +1,16 @@
 """`wekacs train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wekacs.cli import data_options as reading
-from wekacs.cli import options
+from wekacs.cli import data_options, options
 from wekacs.cli.console import out as console
 from wekacs.errors import UsageError
 
 
+@data_options.reads_data
 def train(
     data: Annotated[
         str, typer.Argument(metavar="DATA", help="An ARFF or CSV file, or a catalogue name.")
@@ -45,18 +45,10 @@ def train(
     graphviz: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a single tree as Graphviz source.")
     ] = None,
-    target: reading.Target = None,
-    positive: reading.Positive = None,
-    ignore: reading.Ignore = None,
-    nominal: reading.Nominal = None,
-    keep: reading.Keep = None,
-    missing: reading.Missing = None,
-    decimal: reading.Decimal = None,
-    encoding: reading.Encoding = None,
-    drop_duplicates: reading.DropDuplicates = False,
-    drop_conflicts: reading.DropConflicts = False,
+    positive: data_options.Positive = None,
     seed: options.Seed = None,
     weka_jar: options.WekaJar = None,
+    **reading: Any,
 ) -> None:
     """Train a predictor, print it and save it.
 
@@ -77,18 +69,7 @@ def train(
     if not has_costs and chosen.base != "none" and not chosen.balance:
         raise UsageError(f"{chosen.name} needs costs. Give --cost-ratio or --cost-matrix.")
     options.refuse_overwriting([data], [out, weka_model, graphviz])
-    dataset = read(
-        data,
-        target=target,
-        ignore=ignore,
-        nominal=nominal,
-        keep=keep,
-        missing=missing,
-        decimal=decimal,
-        encoding=encoding,
-        drop_duplicates=drop_duplicates,
-        drop_conflicts=drop_conflicts,
-    )
+    dataset = read(data, **reading)
     model = train_named(
         dataset, chosen.name, learner, cost, positive=positive, miss_cost=miss_cost, seed=seed
     )
