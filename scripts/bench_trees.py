@@ -6,11 +6,12 @@ garbage collection. Every stock model is also checked against the fast one.
     python scripts/bench_trees.py
 """
 
+import dataclasses
 import gc
 import statistics
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 import numpy as np
@@ -54,6 +55,11 @@ def measure(learner: Learner, sample: Sample, predict: bool) -> tuple[float, np.
     return fitting + predict * predicting, probabilities
 
 
+def require_same(work: str, ours: np.ndarray, wekas: np.ndarray) -> None:
+    if not np.array_equal(ours, wekas):
+        raise SystemExit(f"{work}: the probabilities differ from Weka's.")
+
+
 def warm_up(learner: Learner, draw: Callable[[], Sample]) -> None:
     end = time.thread_time() + WARM_UP_SECONDS
     while time.thread_time() < end:
@@ -75,8 +81,7 @@ def compare(
         sample = draw()
         seconds, wanted = measure(stock, sample, predict)
         wekas.append(seconds)
-        if not np.array_equal(measure(fast, sample, predict)[1], wanted):
-            raise SystemExit(f"{work}: the probabilities differ from Weka's.")
+        require_same(work, measure(fast, sample, predict)[1], wanted)
     our, weka = statistics.median(ours), statistics.median(wekas)
     print(f"{work:<36}{1000 * weka:10.0f}{1000 * our:10.1f}{weka / our:8.1f}x", flush=True)
     return our
@@ -102,30 +107,33 @@ def live_heap() -> int:
     return sum(usage.getUsed() for usage in usages if usage is not None)
 
 
-def peak_heap(learner: Learner, sample: Sample, pause: float) -> float:
-    """The most MB that survive a full collection during a fit on a new table, ranks included."""
+def watched_fit(learner: Learner, sample: Sample, pause: float) -> tuple[float, float, np.ndarray]:
+    """Fit on a new table. Gives the seconds, the most MB alive meanwhile, and the predictions."""
     table = Table(sample.table.header, sample.table.values)
     table.java()
     gc.collect()
     before = peak = live_heap()
-    models = []
-    fresh = Sample(table, sample.rows, sample.labels, sample.weights)
-    fitting = threading.Thread(target=lambda: models.append(learner.fit(fresh)))
-    fitting.start()
-    while fitting.is_alive():
-        fitting.join(pause)
-        peak = max(peak, live_heap())
-    return (peak - before) / 2**20
+    with ThreadPoolExecutor(1) as pool:
+        fitting = pool.submit(timed, learner.fit, dataclasses.replace(sample, table=table))
+        while not fitting.done():
+            wait([fitting], pause)
+            peak = max(peak, live_heap())
+    seconds, model = fitting.result()
+    return seconds, (peak - before) / 2**20, model.probabilities(table, table.all_rows)
+
+
+def median_fit(learner: Learner, whole: Sample, repeats: int) -> float:
+    return statistics.median(timed(learner.fit, fold_of(whole))[0] for _ in range(repeats))
 
 
 def show_growth(work: str, fast: Learner, stock: Learner, small: Sample, large: Sample) -> None:
-    times = []
-    for whole, repeats in ((small, 15), (large, 3)):
-        fast.fit(fold_of(whole))
-        times.append(statistics.median(timed(fast.fit, fold_of(whole))[0] for _ in range(repeats)))
+    our_growth = median_fit(fast, large, 7) / median_fit(fast, small, 15)
     sample = fold_of(large)
-    ours, wekas = peak_heap(fast, sample, 0.02), peak_heap(stock, sample, 0.4)
-    print(f"{work:<36}{times[1] / times[0]:9.1f}x{wekas:10.0f}{ours:9.0f}", flush=True)
+    _, our_heap, ours = watched_fit(fast, sample, 0.02)
+    seconds, weka_heap, wekas = watched_fit(stock, sample, 1)
+    require_same(work, ours, wekas)
+    weka_growth = seconds / median_fit(stock, small, 3)
+    print(f"{work:<36}{weka_growth:10.1f}x{our_growth:10.1f}x{weka_heap:11.0f}{our_heap:11.0f}")
 
 
 def main() -> None:
@@ -154,13 +162,13 @@ def main() -> None:
     )
 
     large = enlarged(whole)
-    print(
-        f"\n{f'With {GROWTH} times the rows':<36}{'our time':>10}{'stock, MB':>10}{'fast, MB':>9}"
-    )
+    titles = "".join(f"{name:>11}" for name in ("stock time", "fast time", "stock, MB", "fast, MB"))
+    print(f"\n{f'With {GROWTH} times the rows':<36}{titles}")
     show_growth(f"RandomForest, {LARGE_FOREST} trees", *few_trees, whole, large)
     show_growth("J48, unit weights", *j48, whole, large)
-    show_growth("J48, fractional weights", *j48, cost_weighted(whole), cost_weighted(large))
 
 
 if __name__ == "__main__":
-    main()
+    # From the main thread the bridge hands long calls to another, whose CPU time would be missed.
+    with ThreadPoolExecutor(1) as worker:
+        worker.submit(main).result()

@@ -16,7 +16,10 @@ final class BatchPredictor {
   private final int classes;
   private final RowPredictor rowPredictor;
 
-  /** The distinct patterns among the rows, in no lasting order. */
+  /** The distinct patterns among the rows, ascending so that columns are read front to back. */
+  private final int[] ascending;
+
+  /** The same, as the current tree has partitioned them. */
   private final int[] batch;
 
   private final int[] spare;
@@ -37,21 +40,24 @@ final class BatchPredictor {
     patternSums = new double[Math.multiplyExact(bins.patterns, classes)];
     rowOfPattern = new int[bins.patterns];
     Arrays.fill(rowOfPattern, -1);
+    for (int row : rows) {
+      rowOfPattern[bins.patternOfRow[row]] = row;
+    }
     int[] distinct = new int[rows.length];
     int count = 0;
-    for (int row : rows) {
-      int pattern = bins.patternOfRow[row];
-      if (rowOfPattern[pattern] < 0) {
-        rowOfPattern[pattern] = row;
+    for (int pattern = 0; pattern < rowOfPattern.length; pattern++) {
+      if (rowOfPattern[pattern] >= 0) {
         distinct[count++] = pattern;
       }
     }
-    batch = Arrays.copyOf(distinct, count);
+    ascending = Arrays.copyOf(distinct, count);
+    batch = new int[count];
     spare = new int[count];
   }
 
   /** Adds one tree's probabilities; {@code trainedHere} says that its cuts hold for this table. */
   void add(Tree tree, boolean trainedHere) {
+    System.arraycopy(ascending, 0, batch, 0, batch.length);
     push(0, 0, batch.length);
     while (top > 0) {
       top -= FRAME;

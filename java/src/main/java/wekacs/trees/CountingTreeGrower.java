@@ -39,18 +39,23 @@ final class CountingTreeGrower implements RandomTreeGrower {
   CountingTreeGrower(Bins bins, int[] rows, int[] labels) {
     this.bins = bins;
     this.labels = labels;
+    boolean[] used = new boolean[bins.patterns];
+    for (int row : rows) {
+      used[bins.patternOfRow[row]] = true;
+    }
+    // Ascending patterns, which partitioning keeps so, read the bins front to back.
     int[] slotOfPattern = new int[bins.patterns];
-    Arrays.fill(slotOfPattern, -1);
     int[] distinct = new int[rows.length];
     int count = 0;
-    slotOfRow = new int[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      int pattern = bins.patternOfRow[rows[i]];
-      if (slotOfPattern[pattern] < 0) {
+    for (int pattern = 0; pattern < used.length; pattern++) {
+      if (used[pattern]) {
         slotOfPattern[pattern] = count;
         distinct[count++] = pattern;
       }
-      slotOfRow[i] = slotOfPattern[pattern];
+    }
+    slotOfRow = new int[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      slotOfRow[i] = slotOfPattern[bins.patternOfRow[rows[i]]];
     }
     patterns = Arrays.copyOf(distinct, count);
     items = new long[count];
