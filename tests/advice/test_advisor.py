@@ -6,6 +6,7 @@ import pytest
 
 import wekacs
 from tests.made_up import write_arff
+from tests.support import python, weka_jar
 from wekacs.advice.candidates import Candidate, trained_candidates
 from wekacs.advice.nesting import choose
 from wekacs.advice.stakes import Stakes
@@ -86,6 +87,19 @@ def test_stock_weka_gives_the_same_advice(messy):
     fast, stock = (quick(5, folds=2, engine=engine).fit(messy) for engine in ("auto", "weka"))
     pd.testing.assert_frame_equal(fast.candidates_, stock.candidates_)
     assert np.array_equal(fast.predict_proba(messy), stock.predict_proba(messy))
+
+
+def test_it_advises_under_weka_3_6(tmp_path):
+    source = f"""
+import wekacs
+data = wekacs.read({str(write_arff(tmp_path / "old.arff"))!r})
+wekacs.save_model(wekacs.Advisor(3, folds=2, outer_folds=None).fit(data), "model")
+model = wekacs.load_model("model")
+print(model.provenance_["weka"], model.provenance_["advice"]["choice"])
+print(*sorted(set(model.predict(data))))
+"""
+    done = python(source, cwd=tmp_path, env={"WEKACS_WEKA_JAR": weka_jar("3.6.14")})
+    assert done.stdout.split() == ["3.6.14", "blend", "no", "yes"], done.stderr
 
 
 def test_the_tree_is_the_one_that_its_technique_trains(advised, old):
