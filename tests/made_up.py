@@ -11,7 +11,7 @@ FOREST = "weka.classifiers.trees.RandomForest"
 COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
 
 
-def write_arff(path, labels=("no", "yes"), rows=150, weights=False, class_at=None, seed=0):
+def write_arff(path, labels=("no", "yes"), rows=150, weight_unit=None, class_at=None, seed=0):
     """Numeric and nominal columns, with missing values and missing classes. "yes" is rare."""
     random = np.random.default_rng(seed)
     shares = np.array([1.0 if label == "yes" else 3.0 for label in labels])
@@ -30,7 +30,7 @@ def write_arff(path, labels=("no", "yes"), rows=150, weights=False, class_at=Non
         ]
         values.insert(at, labels[label])
         values = ["?" if random.random() < 0.04 else value for value in values]
-        weight = [f"{{{random.integers(1, 12) / 4}}}"] if weights else []
+        weight = [f"{{{random.integers(1, 12) * weight_unit}}}"] if weight_unit else []
         lines.append(",".join(values + weight))
     path.write_text("\n".join(lines) + "\n")
     return path

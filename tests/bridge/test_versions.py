@@ -30,8 +30,10 @@ def folds_under(version, out, *arguments):
 
 @pytest.mark.parametrize("version", ["3.6.14", "3.8.6", "3.9.7"])
 def test_none_and_weighting_equal_that_wekas_command_line(tmp_path, version):
-    path = write_arff(tmp_path / "data.arff", weights=True)
+    # Whole weights, since Weka prints some fractional matrices rounded.
+    path = write_arff(tmp_path / "data.arff", weight_unit=1)
     options = ["--learners", "j48,rf100", "--cost-ratio", 7, "--folds", 4]
+    options += ["--techniques", "none,weighting"]
     ours, classpath = folds_under(version, tmp_path / "out", path, *options)
     for learner, scheme, own in (("j48", J48, []), ("rf100", FOREST, ["-I", 100])):
         weighted = [COST_SENSITIVE, "-cost-matrix", "[0 1; 7 0]", "-W", scheme, "--", *own]

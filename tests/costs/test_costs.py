@@ -54,7 +54,7 @@ def test_a_ratio_among_three_classes():
         ("[0 1 1; 1 0 1]", "square"),
         ("[0 1 1; 1 0 1; 1 1 0]", "3 by 3, but the data has 2 classes"),
         ("[0 x; 1 0]", "'x'"),
-        ("[0 0; 0 0]", "no prediction is worse"),
+        ("[0 0; 0 0]", "true class makes no difference"),
         ({"fpp": 3}, "Did you mean 'fp'"),
         (CostMatrix([[0, 1], [1, 0]], ["nfp", "bad"]), "Unknown class label 'bad'"),
         ("absent.cost", "Cannot read the cost file"),

@@ -1,6 +1,7 @@
 """folds.csv does not depend on threads, workers, the engine or interruptions."""
 
 import contextlib
+import functools
 import json
 import os
 import signal
@@ -69,7 +70,9 @@ def test_ctrl_c_stops_and_a_second_process_is_refused(tmp_path):
     # Each fit of this forest would take minutes, so the interrupt has to land inside Java.
     slow = ["--learners", "j48,Bagging -I 900 -W weka.classifiers.trees.RandomForest -- -I 30"]
     command = ["wekacs", "compare", *ARGUMENTS, *slow, "--out", tmp_path]
-    with running(*command, stderr=subprocess.PIPE) as process:
+    # A shell's background jobs, and so perhaps these tests, start with SIGINT ignored.
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with running(*command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
         wait_until(lambda: stored_cells(tmp_path), process)
         with pytest.raises(wekacs.UsageError, match="Another wekacs process"):
             in_process(tmp_path)

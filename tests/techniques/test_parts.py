@@ -22,7 +22,7 @@ MATRIX = np.array([[0.1, 2.3, 4], [9.7, 0.5, 8], [3, 2, 0]])
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
     path = tmp_path_factory.mktemp("parts") / "three.arff"
-    write_arff(path, labels=("no", "yes", "maybe"), weights=True)
+    write_arff(path, labels=("no", "yes", "maybe"), weight_unit=0.25)
     return Sample.of(wekacs.read(path)).labelled()
 
 

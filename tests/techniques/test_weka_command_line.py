@@ -17,8 +17,8 @@ ADABOOST = "weka.classifiers.meta.AdaBoostM1"
 NO_WEIGHTS = "weka.classifiers.rules.OneR"
 FILES = {
     "second": {"labels": ("no", "yes")},
-    "first": {"labels": ("yes", "no"), "weights": True, "seed": 1},
-    "three": {"labels": ("no", "yes", "maybe"), "weights": True, "seed": 2},
+    "first": {"labels": ("yes", "no"), "weight_unit": 0.25, "seed": 1},
+    "three": {"labels": ("no", "yes", "maybe"), "weight_unit": 0.25, "seed": 2},
 }
 COSTS = {"second": "[0 1; 7 0]", "first": "[0.5 9; 2 1]", "three": "[1 2 4; 9 0.5 8; 3 2 0]"}
 RATIO_1 = {"second": "[0 1; 1 0]", "first": "[0 1; 1 0]", "three": "[0 1 1; 1 0 1; 1 1 0]"}

@@ -164,5 +164,7 @@ def _checked_matrix(values: npt.ArrayLike) -> Floats:
     if len(bad):
         raise UsageError(f"A cost must be finite and not negative, not {bad[0]:g}.")
     if (matrix == np.diag(matrix)).all():
-        raise UsageError("With these costs no prediction is worse than another.")
+        raise UsageError(
+            "With these costs the true class makes no difference, so there is nothing to learn."
+        )
     return matrix
