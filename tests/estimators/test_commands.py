@@ -70,6 +70,23 @@ def test_labels_are_matched_by_text_between_arff_and_csv(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("option", ["--nominal", "--ignore"])
+def test_a_stray_word_stops_predict_only_among_learned_numbers(option, tmp_path):
+    frame = pd.DataFrame({"team": ["x", *"1212121"], "loc": range(8), "bug": [*"nnnnyyyy"]})
+    frame.to_csv(tmp_path / "old.csv", index=False)
+    run("train", tmp_path / "old.csv", option, "team", "--out", tmp_path / "m")
+    extras = frame.assign(cover="12 %", churn=["n/a", *"3333444"])
+    rows = listing(tmp_path / "m", "-", input=extras.to_csv(index=False))
+    assert rows["predicted"].tolist() == rows["actual"].tolist() == [*"nnnnyyyy"]
+    with pytest.raises(DataError, match="line 2: 'x' in column 'loc'"):
+        listing(tmp_path / "m", "-", input=frame.assign(loc=frame["team"]).to_csv(index=False))
+
+
+def test_predictions_in_a_tsv_file_have_tabs(model, tmp_path):
+    run("predict", model, "django-5.0", "--out", tmp_path / "p.tsv")
+    assert (tmp_path / "p.tsv").read_text().startswith("module\tpredicted\tprobability\t")
+
+
 def test_counts_without_a_zero_are_still_counts(model, new, tmp_path):
     wekacs.write(new.X.head(2).assign(**{"class": [1, 3]}), tmp_path / "new.csv")
     assert listing(model, tmp_path / "new.csv")["actual"].tolist() == ["fp", "fp"]

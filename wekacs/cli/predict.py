@@ -89,5 +89,6 @@ def predict(
         sys.stdout.flush()
         console.err.print("\n".join(lines))
     else:
-        write_csv(rows, out)
+        is_tsv = out.name.lower().endswith((".tsv", ".tsv.gz"))
+        write_csv(rows, out, separator="\t" if is_tsv else ",")
         console.out.print("\n".join([*lines, f"Wrote {out}."]))

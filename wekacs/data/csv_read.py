@@ -15,6 +15,7 @@ from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import kind_of, nominal_column
 from wekacs.data.options import Options, listed
 from wekacs.data.text import Text, shown
+from wekacs.errors import DataError
 
 MISSING = frozenset({"", "?", "NA"})
 _NO_VALUE = re.compile(r"#.*|\W*|n/?a|n\.a\.|null|nil|none|missing|unknown|error", re.IGNORECASE)
@@ -97,6 +98,7 @@ class _ColumnReader:
         names = [column.name for column in columns]
         self._ignored = options.columns("ignore", names)
         self.nominal = options.columns("nominal", names)
+        self._needed = options.needed
         self.unclear_dates: set[str] = set()
 
     def read(self, column: _Column) -> Any:
@@ -108,6 +110,14 @@ class _ColumnReader:
             if numbers.fits.all() and not any(map(_CODE.fullmatch, column.cells)):
                 return column.spread(numbers.values, np.nan)
             return column.nominal()
+        try:
+            return self._by_content(column)
+        except DataError:
+            if self._needed is None or column.name in self._needed:
+                raise
+            return column.nominal()
+
+    def _by_content(self, column: _Column) -> Any:
         numbers = read_numbers(column.cells, self._decimal_mark(column))
         if numbers.fits.all():
             return column.spread(numbers.values, np.nan)

@@ -1,6 +1,6 @@
 """What the user says about the columns and rows of a table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -24,6 +24,9 @@ class Options:
     decimal: str | None = None
     drop_duplicates: bool = False
     drop_conflicts: bool = False
+    # For a later release: nominal where they exist, and the only columns that must be sound.
+    labels: Sequence[str] = ()
+    needed: Collection[str] | None = None
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -31,7 +34,7 @@ class Options:
 
     def columns(self, option: Literal["ignore", "nominal", "keep"], names: list[str]) -> list[str]:
         """The columns that an option names. "a,b" is two, unless a column has that very name."""
-        wanted: list[str] = []
+        wanted = [name for name in self.labels if name in names] if option == "nominal" else []
         for given in getattr(self, option):
             wanted += [given] if given in names else [part.strip() for part in given.split(",")]
         return known_columns(names, wanted)

@@ -1,7 +1,6 @@
 """`read`: from a path, a name or a stream to a Dataset, as the user's options say."""
 
 import copy
-import io
 import itertools
 import os
 import re
@@ -76,6 +75,10 @@ def read(
     limits = Limits.chosen(
         max_line_length=max_line_length, max_columns=max_columns, max_bytes=max_bytes
     )
+    return _read(source, options, limits, encoding)
+
+
+def _read(source: Any, options: Options, limits: Limits, encoding: str | None) -> Dataset:
     if isinstance(source, pd.DataFrame | Dataset):
         return _arranged(_from_memory(source, options), options)
     if not isinstance(source, str | os.PathLike):
@@ -103,23 +106,14 @@ def as_dataset(data: Dataset | pd.DataFrame | Source, **options: Any) -> Dataset
     return read(data, **options)  # type: ignore[arg-type]
 
 
-def read_with_labels(source: Any, labels: list[str], **options: Any) -> Dataset:
-    """`as_dataset`, but those columns of `labels` that exist stay text: 01, or a version 1.10."""
-    stream = getattr(sys.stdin, "buffer", sys.stdin) if _is_dash(source) else source
-    held = stream.read() if hasattr(stream, "read") else None
+def read_with_labels(source: Any, labels: list[str], **given: Any) -> Dataset:
+    """`as_dataset`, but those columns of `labels` that exist stay text: 01, or a version 1.10.
 
-    def once(**more: Any) -> Dataset:
-        again = io.StringIO(held) if isinstance(held, str) else io.BytesIO(held or b"")
-        return as_dataset(source if held is None else again, **(options | more))
-
-    # This reading only learns which columns there are; the next one gives any warnings.
-    with warnings.catch_warnings(action="ignore", category=WekacsWarning):
-        columns = once().frame.columns
-    return once(nominal=[*listed(options.get("nominal")), *filter(columns.__contains__, labels)])
-
-
-def _is_dash(source: object) -> bool:
-    return isinstance(source, str) and source == "-"
+    With `needed`, a stray word in any other column of a CSV file is no error.
+    """
+    encoding = given.pop("encoding", None)
+    given |= {option: listed(given.get(option)) for option in ("ignore", "nominal", "missing")}
+    return _read(source, Options(labels=labels, **given), Limits.chosen(), encoding)
 
 
 def from_frame(frame: pd.DataFrame, target: str | None = None) -> Dataset:

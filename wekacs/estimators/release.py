@@ -27,10 +27,12 @@ def read_for(fitted: Fitted, source: str, **options: Any) -> Dataset:
     header = fitted.header
     texts = [each.name for each in header.features if each.kind in ("nominal", "string")]
     texts += fitted.provenance.get("identifiers", ())
+    target = options.get("target") or header.target.name
     if header.target.labels != COUNT_LABELS:
-        texts.append(options.get("target") or header.target.name)
+        texts.append(target)
     labels = [name for name in texts if name != fitted.cost_column]
-    return read_with_labels(source, labels, **options)
+    needed = {target, fitted.cost_column, *fitted.columns.names}
+    return read_with_labels(source, labels, needed=needed, **options)
 
 
 @dataclass(frozen=True, eq=False)
