@@ -22,7 +22,7 @@ def test_the_advised_model_predicts_in_a_new_process(data, tmp_path):
     printed = run("advise", data, "--cost-ratio", "3", "--seed", 4, "--out", model)
     advisor = wekacs.Advisor(3, random_state=4, outer_folds=None).fit(wekacs.read(data))
     assert advisor.advice_.choice == "blend"
-    for words in ("Positive class: yes", "Use the blend", "95% interval", advisor.advice_.tree):
+    for words in ("yes (its label says so)", "Use the blend", "95% interval", advisor.advice_.tree):
         assert words in printed
     done = cli("predict", model, data, "--out", risks)
     assert done.returncode == 0, done.stderr
@@ -37,6 +37,13 @@ def test_a_trivial_policy_is_said_saved_and_applied(tmp_path):
     assert "0.667 a module" in printed
     run("predict", model, data, "--out", risks)
     assert pd.read_csv(risks)["predicted"].tolist() == ["yes"] * 30
+
+
+@pytest.mark.parametrize("rows", ["1,a\n2,b\n2,b\n", "1,a\n2,b\n"])
+def test_a_matrix_makes_the_costliest_class_positive(rows, tmp_path):
+    (tmp_path / "few.csv").write_text(f"size,kind\n{rows}")
+    printed = run("advise", tmp_path / "few.csv", "--cost-matrix", "a=1,b=5")
+    assert "Positive class: b (no class costs more to miss)." in printed
 
 
 @pytest.mark.parametrize(

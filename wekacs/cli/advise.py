@@ -50,7 +50,7 @@ def advise(
     from wekacs.advice.stakes import ratio_span
     from wekacs.data import describe_roles, read
     from wekacs.estimators import save_model
-    from wekacs.estimators.summaries import describe_costs
+    from wekacs.estimators.summaries import describe_costs, describe_positive
     from wekacs.study.engines import checked_engine
     from wekacs.study.plan import check_count
 
@@ -74,9 +74,10 @@ def advise(
     dataset = read(data, **reading)
     for line in describe_roles(dataset):
         console.print(line)
-    advice = advisor.fit(dataset).advice_
-    costs = describe_costs(advisor._state()) if span is None else []
-    console.print("\n".join([f"Positive class: {advice.positive}.", *costs, "", str(advice)]))
+    fitted = advisor.fit(dataset)._state()
+    costs = describe_costs(fitted) if span is None else []
+    lines = [*describe_positive(fitted, positive), *costs, "", str(advisor.advice_)]
+    console.print("\n".join(lines))
     if advisor.tree_ is not None and 1 < len(rules := advisor.tree_.rules()) <= _MOST_RULES_SHOWN:
         console.print("  Its rules:")
         for rule, label in zip(rules["rule"], rules["predicted"], strict=True):

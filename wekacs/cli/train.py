@@ -56,10 +56,10 @@ def train(
     Example:
       wekacs train django-4.2 --technique rus --cost-ratio 25 --out django.wekacs
     """
-    from wekacs.data import describe_roles, explain_positive, read, replacing
+    from wekacs.data import describe_roles, read, replacing
     from wekacs.estimators.files import model_bytes
     from wekacs.estimators.named import train_named
-    from wekacs.estimators.summaries import describe_costs, describe_trained
+    from wekacs.estimators.summaries import describe_costs, describe_positive, describe_trained
     from wekacs.techniques import Technique
 
     options.use_weka(weka_jar)
@@ -89,10 +89,8 @@ def train(
         f"Trained {chosen.name} over {learner} on {dataset.name}: {len(dataset)} rows, "
         f"{model.n_features_in_} columns, Weka {fitted.provenance['weka']}.",
         *describe_roles(dataset),
+        *describe_positive(fitted, positive),
     ]
-    if fitted.positive is not None and fitted.class_weights is not None:
-        _, why = explain_positive(fitted.header.target.labels, fitted.class_weights, positive)
-        lines.append(f"Positive class: {model.pos_label_} ({why}).")
     lines += [*describe_costs(fitted), "", *describe_trained(model), ""]
     if model.scheme_ is not None:
         lines.append(f"In Weka: {model.scheme_}")

@@ -1,10 +1,13 @@
-"""The lines that `wekacs train` and `wekacs predict` print."""
+"""The lines that `wekacs train`, `wekacs advise` and `wekacs predict` print."""
 
+import contextlib
 import math
 
 import pandas as pd
 
+from wekacs.data import explain_positive
 from wekacs.data.kinds import number_text
+from wekacs.errors import UsageError
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.fitted import Fitted
 from wekacs.estimators.release import Release
@@ -20,6 +23,17 @@ _MEASURES = {
     "auc": "AUC",
     "acr": "accuracy",
 }
+
+
+def describe_positive(fitted: Fitted, named: str | None) -> list[str]:
+    if fitted.positive is None or fitted.class_weights is None:
+        return []
+    # The advice goes by a cost matrix first, and only then by the usual rules.
+    labels, why = fitted.header.target.labels, "no class costs more to miss"
+    with contextlib.suppress(UsageError):
+        usual, reason = explain_positive(labels, fitted.class_weights, named)
+        why = reason if usual == fitted.positive else why
+    return [f"Positive class: {labels[fitted.positive]} ({why})."]
 
 
 def describe_costs(fitted: Fitted) -> list[str]:
