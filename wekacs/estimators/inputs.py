@@ -1,5 +1,6 @@
 """scikit-learn's X, y and sample_weight as the tables and samples that learners take."""
 
+import os
 import warnings
 from dataclasses import dataclass
 from typing import Any, Self
@@ -21,11 +22,13 @@ from wekacs.data import (
     find_identifiers,
     kind_of,
 )
+from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import checked_weights
 from wekacs.data.identifiers import FEW_LABELS
-from wekacs.errors import DataError, WekacsWarning
+from wekacs.errors import DataError, UsageError, WekacsWarning
 
 DEFAULT_SEED = 1
+_FEW_NUMBERS = 10
 
 
 @dataclass(eq=False)
@@ -93,8 +96,7 @@ class Training:
             data = as_dataset(X, ignore=None if left_out is None else [left_out])
             labels, given = label_array(data.y.cat.categories), data.X
         else:
-            classes = checked_classes(y)
-            given = as_table(X)
+            given, classes = as_table(X), checked_classes(y)
             if left_out is not None:
                 given = given.drop(columns=left_out)
             data = _joined(learnable(given, strings), classes, getattr(y, "name", None))
@@ -110,6 +112,8 @@ class Training:
 
 def as_table(X: Any) -> pd.DataFrame:
     """Any X as a DataFrame. Columns without names are called x0, x1 and so on."""
+    if isinstance(X, str | os.PathLike):
+        raise UsageError(f"X must be a table. Read the file first: wekacs.read({str(X)!r}).")
     if has_names(X):
         return X if isinstance(X, pd.DataFrame) else pd.DataFrame({n: X[n] for n in X.columns})
     if not isinstance(X, pd.DataFrame):
@@ -134,8 +138,19 @@ def learnable(frame: pd.DataFrame, strings: bool) -> pd.DataFrame:
     texts = (
         [] if strings else [str(n) for n, column in frame.items() if kind_of(column) == "string"]
     )
-    for name in find_identifiers(frame, texts):
-        if frame[name].nunique() > FEW_LABELS:
+    identifiers = find_identifiers(frame, texts)
+    for name in texts:
+        values = frame[name].dropna().drop_duplicates()
+        words = values[pd.to_numeric(values, errors="coerce").isna()]
+        if len(values) - len(words) > max(_FEW_NUMBERS, len(words)):
+            beside = f" beside {words.iloc[0]!r}" if len(words) else ""
+            warnings.warn(
+                f"Column {name!r} holds numbers as text{beside}, so each is learned as a label. "
+                "Convert it with pandas.to_numeric, or make it a Categorical.",
+                WekacsWarning,
+                stacklevel=2,
+            )
+        elif name in identifiers and len(values) > FEW_LABELS:
             warnings.warn(
                 f"Column {name!r} has other text in nearly every row, yet is learned from. "
                 "Drop it if it only names the row.",
@@ -149,6 +164,8 @@ def checked_classes(y: Any) -> pd.Categorical:
     """`y` in the order that Weka gets its labels."""
     if y is None:
         raise DataError("Classification requires y to be passed, but the target y is None.")
+    if isinstance(y, str):
+        raise UsageError(f"y must hold the label of each row, not a name such as {y!r}.")
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     if not isinstance(y, pd.Series | pd.Categorical) and not _is_flat_list(y):
@@ -187,8 +204,8 @@ def _joined(frame: pd.DataFrame, classes: pd.Categorical, name: object) -> Datas
     if len(classes) != len(frame):
         raise DataError(f"X has {len(frame)} rows, but y has {len(classes)}.")
     target = "class" if name is None else str(name)
-    if name is not None and target in frame.columns and _same(frame[target], classes):
-        raise DataError(f"X still holds the class column {target!r}. Drop it.")
+    if name is not None and target in frame.columns:
+        _check_not_the_class(frame[target], classes)
     while target in frame.columns:
         target += "_"
     whole = frame.copy(deep=False)
@@ -196,8 +213,20 @@ def _joined(frame: pd.DataFrame, classes: pd.Categorical, name: object) -> Datas
     return Dataset(whole, target=target, identifiers=())
 
 
-def _same(column: pd.Series, classes: pd.Categorical) -> bool:
-    return bool((pd.factorize(column)[0] == pd.factorize(classes)[0]).all())
+def _check_not_the_class(column: pd.Series, classes: pd.Categorical) -> None:
+    """`column` has y's name, as it has if y is that column or was worked out from it."""
+    given, wanted = as_nominal(column), as_nominal(classes)
+    is_count = kind_of(column) == "numeric" and tuple(classes.categories) == COUNT_LABELS
+    if given.tolist() == wanted.tolist() or (
+        is_count and ((column > 0) == (classes == "fp")).all()
+    ):
+        raise DataError(f"X still holds the class column {column.name!r}. Drop it.")
+    if (pd.factorize(given)[0] == pd.factorize(wanted)[0]).all():
+        warnings.warn(
+            f"Column {column.name!r} has y's name and reveals the class, yet is learned from.",
+            WekacsWarning,
+            stacklevel=2,
+        )
 
 
 def _is_flat_list(values: Any) -> bool:

@@ -1,6 +1,7 @@
 """Which class is the positive one and what errors cost, from an estimator's arguments."""
 
 import numbers
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,9 @@ def priced(
     cost: Any, pos_label: object, labels: npt.NDArray[Any], weights: Floats, needed: bool = False
 ) -> tuple[Floats, int | None]:
     """The matrix over `labels`, and the positive class: None if unclear and not `needed`."""
+    pos_label = _own_label(pos_label, labels)
+    if isinstance(cost, Mapping):
+        cost = {_own_label(label, labels): value for label, value in cost.items()}
     try:
         positive = _positive(pos_label, labels, weights, needed or needs_positive(cost))
         return cost_values(cost, labels.tolist(), positive or 0), positive
@@ -78,6 +82,13 @@ def miss_factors(
             "a cost must be known, finite and not negative."
         )
     return np.where(needed, factors, 1.0)
+
+
+def _own_label(name: object, labels: npt.NDArray[Any]) -> object:
+    """As in scikit-learn, 1 names the label True and True the label 1."""
+    if not isinstance(name, numbers.Real | np.bool_):
+        return name
+    return next((label for label in labels.tolist() if label == name), name)
 
 
 def _positive(named: object, labels: npt.NDArray[Any], weights: Floats, needed: bool) -> int | None:
