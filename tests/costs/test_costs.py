@@ -57,6 +57,8 @@ def test_a_ratio_among_three_classes():
         ("[0 0; 0 0]", "true class makes no difference"),
         ({"fpp": 3}, "Did you mean 'fp'"),
         (CostMatrix([[0, 1], [1, 0]], ["nfp", "bad"]), "Unknown class label 'bad'"),
+        ("fp=25,fp=1", "name a class twice"),
+        (pd.DataFrame([[0, 1], [5, 0]], LABELS, ["a", "b"]), "same labels"),
         ("absent.cost", "Cannot read the cost file"),
     ],
 )
@@ -116,3 +118,22 @@ def test_errors_among_the_other_classes_cost_too():
     row = measured([0, 0, 1, 2], [2, 0, 1, 2], [0, 0, 1, 0], [1.0] * 4, cost_values(5, "abc", 1), 1)
     assert row[["tp", "fn", "fp", "tn", "tc", "acr"]].tolist() == [1, 0, 0, 3, 1, 0.75]
     assert row["pec_inspect_nothing"] == (5 + 1) / 4
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame([[0, 10], [1, 0]], index=["fp", "nfp"], columns=["fp", "nfp"]),
+        pd.DataFrame([[10, 0], [0, 1]], index=["fp", "nfp"], columns=["nfp", "fp"]),
+        pd.DataFrame({"fp": [0, 1], "nfp": [10, 0]}),
+        pd.DataFrame([[0, 1], [10, 0]]),
+    ],
+)
+def test_a_frame_keeps_its_labels(frame):
+    for cost in (frame, CostMatrix(frame)):
+        assert cost_values(cost, LABELS, 1).tolist() == [[0, 1], [10, 0]]
+
+
+def test_a_frame_whose_labels_are_numbers():
+    frame = pd.DataFrame({1: [0, 1], 0: [10, 0]})
+    assert cost_values(frame, [0, 1], 1).tolist() == [[0, 1], [10, 0]]

@@ -36,9 +36,20 @@ class WekaModel:
 
         flat = long_call("predict", predict)
         if np.isnan(flat).any():
-            name = self.classifier.getClass().getSimpleName()
-            raise JavaError(f"{name} gave probabilities that are not numbers.")
-        return flat.reshape(len(rows), table.classes)
+            raise JavaError(f"{self._name} gave probabilities that are not numbers.")
+        probabilities = flat.reshape(len(rows), table.classes)
+        if not probabilities.any(axis=1).all():
+            warnings.warn(
+                f"{self._name} leaves some rows unclassified. Here they get the first class, "
+                "while Weka's own confusion matrix leaves them out.",
+                WekacsWarning,
+                stacklevel=1,
+            )
+        return probabilities
+
+    @property
+    def _name(self) -> str:
+        return str(self.classifier.getClass().getSimpleName())
 
     def __str__(self) -> str:
         with java_errors("describe the model"):

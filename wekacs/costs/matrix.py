@@ -10,6 +10,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
+import pandas as pd
 
 from wekacs.data.kinds import Floats, label_text, number_text
 from wekacs.errors import UsageError, unknown_name
@@ -21,13 +22,15 @@ class CostMatrix:
     """`values[a, p]` is the cost of predicting class `p` for a row of class `a`.
 
     With `labels`, the matrix is matched to the data's classes by name. Without, its rows are in
-    the order of the data's labels, as in Weka.
+    the order of the data's labels, as in Weka. A DataFrame brings its own labels.
 
     >>> CostMatrix([[0, 10], [1, 0]], labels=["fp", "nfp"]).for_labels(["nfp", "fp"]).tolist()
     [[0.0, 1.0], [10.0, 0.0]]
     """
 
     def __init__(self, values: npt.ArrayLike, labels: Iterable[object] | None = None) -> None:
+        if isinstance(values, pd.DataFrame) and labels is None:
+            values, labels = _split_frame(values)
         self.values = _checked_matrix(values)
         self.labels = None if labels is None else tuple(map(label_text, labels))
         if self.labels is not None and not len(set(self.labels)) == len(self.labels) == len(self):
@@ -49,7 +52,7 @@ class CostMatrix:
     def read(cls, path: str | os.PathLike[str], labels: Iterable[object] | None = None) -> Self:
         """From a Weka .cost file: a line with the number of rows and columns, then the rows."""
         try:
-            text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+            text = Path(path).expanduser().read_text(encoding="utf-8-sig", errors="replace")
         except OSError as error:
             raise UsageError(
                 f"Cannot read the cost file {path}: {error.strerror}. "
@@ -100,15 +103,9 @@ Cost: TypeAlias = float | Mapping[Any, float] | CostMatrix | str | os.PathLike[s
 
 
 def cost_values(cost: Cost, labels: Sequence[object], positive: int | None) -> Floats:
-    """The matrix for `cost` over `labels`. Only a ratio needs the positive class's position.
-
-    Text is Weka's inline matrix, costs by name such as "fp=25,nfp=1", or a .cost file's path.
-    """
+    """The matrix for `cost` over `labels`. Only a ratio needs the positive class's position."""
     names = [label_text(label) for label in labels]
-    if isinstance(cost, str | os.PathLike):
-        cost = _from_text(os.fspath(cost))
-    if isinstance(cost, list | tuple | np.ndarray):
-        cost = CostMatrix(cost)
+    cost = parsed_cost(cost)
     if isinstance(cost, CostMatrix):
         return cost.for_labels(names)
     per_class = np.ones(len(names))
@@ -123,6 +120,15 @@ def cost_values(cost: Cost, labels: Sequence[object], positive: int | None) -> F
     return _checked_matrix(np.where(np.eye(len(names)), 0, per_class[:, None]))
 
 
+def parsed_cost(cost: Cost) -> float | Mapping[Any, float] | CostMatrix:
+    """Text is Weka's inline matrix, costs by name such as "fp=25,nfp=1", or a .cost file's path."""
+    if isinstance(cost, str | os.PathLike):
+        return _from_text(os.fspath(cost))
+    if isinstance(cost, list | tuple | np.ndarray | pd.DataFrame):
+        return CostMatrix(cost)
+    return cost
+
+
 def checked_ratio(ratio: object) -> float:
     value = _number(ratio, "A cost ratio")
     if not math.isfinite(value) or value <= 0:
@@ -133,10 +139,31 @@ def checked_ratio(ratio: object) -> float:
 def _from_text(text: str) -> CostMatrix | dict[str, float]:
     if text.lstrip().startswith("["):
         return CostMatrix.parse(text)
-    if "=" in text and not Path(text).exists():
+    if "=" in text and not os.path.exists(text):  # noqa: PTH110 (Path's raises for long text)
         pairs = [part.rpartition("=") for part in text.split(",")]
-        return {name.strip(): _number(cost, f"The cost of {name!r}") for name, _, cost in pairs}
+        costs = {name.strip(): _number(cost, f"The cost of {name!r}") for name, _, cost in pairs}
+        if len(costs) < len(pairs):
+            raise UsageError(f"The costs {text!r} name a class twice.")
+        return costs
     return CostMatrix.read(text)
+
+
+def _split_frame(frame: pd.DataFrame) -> tuple[npt.ArrayLike, list[object] | None]:
+    """Its values and the labels of their rows. pandas' default numbering names nothing."""
+    named = [
+        list(axis)
+        for axis in frame.axes
+        if not (isinstance(axis, pd.RangeIndex) and axis.start == 0)
+    ]
+    if len(named) == 2:
+        rows, columns = ([label_text(label) for label in axis] for axis in named)
+        if sorted(rows) != sorted(columns):
+            raise UsageError(
+                f"A cost matrix needs the same labels on its rows and columns, not {rows} "
+                f"and {columns}."
+            )
+        frame = frame.iloc[:, [columns.index(label) for label in rows]]
+    return frame.to_numpy(), named[0] if named else None
 
 
 def _number(value: object, what: str) -> float:

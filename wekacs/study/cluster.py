@@ -35,7 +35,7 @@ def run_on_cluster(
 ) -> Generator[list[Outcome], None, None]:
     """Batches of outcomes, a task at a time. Dask runs a dead worker's tasks again."""
     try:
-        client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
     plugin = f"wekacs-{uuid.uuid4().hex}"
@@ -63,7 +63,7 @@ def _gather(client: Any, tasks: Iterator[Task], plugin: str) -> Iterator[list[Ou
         if not under_way:
             return
         with contextlib.suppress(TimeoutError), client.as_current():
-            distributed.wait(list(under_way), _BATCH_SECONDS, return_when="FIRST_COMPLETED")
+            distributed.wait(list(under_way), _BATCH_SECONDS, return_when="FIRST_COMPLETED")  # type: ignore[no-untyped-call]
         for future in [future for future in under_way if future.done()]:
             try:
                 outcomes = future.result(timeout=_CONNECT_SECONDS)

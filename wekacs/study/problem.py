@@ -105,7 +105,7 @@ def _checked_methods(
     techniques = {text: Technique.parse(text) for _, text in entry.methods}
     for technique in techniques.values():
         for matrix in matrices.values():
-            technique.check(Costs(matrix))
+            technique.check(Costs(matrix), sample)
     table = copy.copy(sample.table)
     for learner in dict.fromkeys(learner for learner, _ in entry.methods):
         WekaLearner.parse(learner).check(table)

@@ -2,16 +2,18 @@
 
 import dataclasses
 import itertools
+import numbers
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from wekacs.bridge.settings import Settings
 from wekacs.bridge.stock import ALIASES
-from wekacs.costs import Cost, CostMatrix
+from wekacs.costs import Cost, CostMatrix, cost_values
+from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset, as_dataset, kind_of
 from wekacs.data.reading import read_with_labels
 from wekacs.errors import UsageError, unknown_name
@@ -30,6 +32,8 @@ DEFAULT_TECHNIQUES = "none,weighting,balanced,threshold,rus,metacost,adacost,ada
 DEFAULT_RATIOS = "10,25,50"
 DEFAULT_RUNS = 10
 DEFAULT_FOLDS = 10
+
+_ALTERNATIVES = (("cost_ratios", "cost_matrix"), ("folds", "test"))
 
 
 @dataclass(frozen=True)
@@ -53,15 +57,15 @@ class Request:
     def of(cls, data: Any, **given: Any) -> Self:
         """`data` may be one TOML file, whose settings the `given` ones then override."""
         sources = as_list(data)
-        settings = {"data": sources}
+        settings: dict[str, Any] = {"data": sources}
         if any(_is_path(each) and str(each).lower().endswith(".toml") for each in sources):
             if len(sources) > 1:
                 raise UsageError("A TOML study names its own data, so give it alone.")
             settings = read_toml(Path(sources[0]), _option_names())
-        given = {name: value for name, value in given.items() if value is not None}
-        for one, other in itertools.permutations(("cost_ratios", "cost_matrix")):
-            if one in given:
-                settings.pop(other, None)
+        given = {name: _rereadable(value) for name, value in given.items() if value is not None}
+        for pair in _ALTERNATIVES:
+            if given.keys() & pair:
+                settings = {name: value for name, value in settings.items() if name not in pair}
         settings |= given
         for name in settings:
             if name not in _option_names():
@@ -72,6 +76,8 @@ class Request:
     def plan(self, out: str) -> Plan:
         if self.cost_ratios is not None and self.cost_matrix is not None:
             raise UsageError("Give cost ratios or a cost matrix, not both.")
+        if isinstance(self.cost_matrix, numbers.Real):
+            raise UsageError(f"{self.cost_matrix} is not a cost matrix. Give it as a cost ratio.")
         if self.test is not None and self.folds is not None:
             raise UsageError("A test file replaces the folds: give --test or --folds, not both.")
         methods = list(itertools.product(self._learners(), self._techniques()))
@@ -85,7 +91,7 @@ class Request:
             entries=list(entries.values()),
             runs=self._runs(),
             folds=self._folds(),
-            command=self._command(out),
+            command=self._command(out, [entry.data for entry in entries.values()]),
             positive=self.positive,
             seed=1 if self.seed is None else self.seed,
             effort=self.effort,
@@ -102,7 +108,13 @@ class Request:
         return [each.lower() if each.lower() in ALIASES else each for each in learners]
 
     def _techniques(self) -> list[str]:
-        return split_commas(DEFAULT_TECHNIQUES if self.techniques is None else self.techniques)
+        if self.techniques is not None:
+            return split_commas(self.techniques)
+        cost = None if self.cost_matrix is None else parsed_cost(self.cost_matrix)
+        # Balancing such a matrix mostly makes an error cheaper than the correct prediction.
+        has_diagonal = isinstance(cost, CostMatrix) and cost.values.diagonal().any()
+        defaults = split_commas(DEFAULT_TECHNIQUES)
+        return [name for name in defaults if not (has_diagonal and name == "balanced")]
 
     def _ratios(self) -> list[float]:
         words = split_commas(DEFAULT_RATIOS if self.cost_ratios is None else self.cost_ratios)
@@ -118,17 +130,21 @@ class Request:
         if self.test is None:
             return None
         labels = [str(name) for name, column in training.X.items() if kind_of(column) == "nominal"]
+        target = training.frame[training.target]
+        # Read on its own, a class column of 0 and 1 would be a count, with other labels.
+        if kind_of(target) == "nominal" and "0" in target.cat.categories:
+            labels.append(training.target)
         options = {name: self.reading.get(name) for name in ("missing", "decimal", "encoding")}
         return read_with_labels(self.test, labels, target=training.target, **options)
 
-    def _command(self, out: str) -> str:
+    def _command(self, out: str, sets: Sequence[Dataset]) -> str:
         words = ["wekacs", "compare", *map(_spoken, as_list(self.data))]
         ratios = split_commas(DEFAULT_RATIOS if self.cost_ratios is None else self.cost_ratios)
         options = {
             "learners": ",".join(self._learners()),
             "techniques": ",".join(self._techniques()),
             "cost_ratios": ",".join(ratios) if self.cost_matrix is None else None,
-            "cost_matrix": _spoken_costs(self.cost_matrix),
+            "cost_matrix": _spoken_costs(self.cost_matrix, sets),
             "runs": self._runs(),
             "folds": self._folds(),
             "test": None if self.test is None else _spoken(self.test),
@@ -152,6 +168,10 @@ def _option_names() -> list[str]:
     ]
 
 
+def _rereadable(value: Any) -> Any:
+    return as_list(value) if isinstance(value, Iterator) and not hasattr(value, "read") else value
+
+
 def _is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
@@ -168,9 +188,20 @@ def _spoken(source: Any) -> str:
     return os.fspath(source) if _is_path(source) else f"{getattr(source, 'relation', 'data')}.arff"
 
 
-def _spoken_costs(cost: Cost | None) -> str | None:
+def _spoken_costs(cost: Cost | None, sets: Sequence[Dataset]) -> str | None:
+    if cost is None or isinstance(cost, str | os.PathLike):
+        return None if cost is None else os.fspath(cost)
+    cost = parsed_cost(cost)
     if isinstance(cost, Mapping):
         return ",".join(f"{label}={value}" for label, value in cost.items())
-    if isinstance(cost, list | tuple):
-        return str(CostMatrix(cost))
-    return None if cost is None else str(cost)
+    if not isinstance(cost, CostMatrix) or cost.labels is None:
+        return str(cost)
+    # The inline form has no names, so its rows must be in the order of the data's labels.
+    inline = {str(CostMatrix(cost.for_labels(data.y.cat.categories))) for data in sets}
+    if len(inline) == 1:
+        return inline.pop()
+    by_name = dict(zip(cost.labels, cost.values.max(axis=1).tolist(), strict=True))
+    if (cost_values(by_name, cost.labels, None) == cost.values).all():
+        return _spoken_costs(by_name, sets)
+    # No option can say this, and a command that is refused is better than one with other costs.
+    return repr(cost)

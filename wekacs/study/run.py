@@ -100,6 +100,14 @@ def _announce(plan: Plan, problems: Mapping[str, Problem], store: Store, watcher
             f"{name}: {len(problem.sample):,} rows, {positives:,} positive. "
             f"The positive class is {problem.positive_label!r} ({problem.why_positive})."
         )
+        for cost, matrix in problem.matrices.items():
+            # A matrix goes by the order of the labels, which differs from file to file.
+            if cost.startswith("[") and len(matrix) == 2:
+                positive, other = problem.positive, 1 - problem.positive
+                watcher.note(
+                    f"{name}: a missed positive costs {matrix[positive, other]:g} "
+                    f"and a false alarm {matrix[other, positive]:g}."
+                )
         for run, fold in itertools.product(_up_to(plan.runs), _up_to(plan.folds or 1)):
             planned += len(problem.methods) * len(problem.matrices)
             missing += len(_missing(name, problem, run, fold, store))

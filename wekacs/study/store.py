@@ -107,7 +107,13 @@ class Store:
             for name, problem in problems.items()
         }
         folds = plan.folds and int(plan.folds)
-        protocol = (plan.command, int(plan.runs), folds, int(plan.seed), json.dumps(sets))
+        protocol = (
+            _storable(plan.command),
+            int(plan.runs),
+            folds,
+            int(plan.seed),
+            json.dumps(sets),
+        )
         versions = (weka_version(), java_version(), wekacs.__version__)
         return self._put("plans", (None, *protocol, *versions))
 
@@ -142,18 +148,23 @@ def _protocol_words(folds: int | None) -> str:
     return f"{folds} folds" if folds else "a test file"
 
 
+def _storable(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which SQLite refuses."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _describe(entry: Entry, problem: Problem, effort: str | None) -> StoredSet:
     scored = problem.scored
     return StoredSet(
-        dataset=entry.data.name,
-        stem=entry.data.name,
-        source=entry.source,
+        dataset=_storable(entry.data.name),
+        stem=_storable(entry.data.name),
+        source=entry.source and _storable(entry.source),
         fingerprint=entry.data.fingerprint(),
         rows=len(problem.sample),
         positives=int(np.sum(problem.sample.labels == problem.positive)),
         attributes=len(problem.sample.table.header.features),
         positive=problem.positive_label,
-        test=None if entry.test is None else entry.test.name,
+        test=None if entry.test is None else _storable(entry.test.name),
         test_fingerprint=None if entry.test is None else entry.test.fingerprint(),
         effort=effort,
         is_positive=blobs.pack(scored.labels == problem.positive, blobs.FLAGS),

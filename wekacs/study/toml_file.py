@@ -1,5 +1,6 @@
 """A study kept as a TOML file."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,7 @@ def _beside(study: Path, value: Any) -> Any:
     """A file in a TOML study is found from the study's folder. Other text stays as it is."""
     if not isinstance(value, str):
         return value
-    path = study.parent / value
-    return (
-        str(path) if path.is_file() or path.suffix.lower() in (".arff", ".csv", ".cost") else value
-    )
+    # Path's own methods raise for an unknown user, and for text as long as a large inline matrix.
+    path = study.parent / os.path.expanduser(value)  # noqa: PTH111
+    is_file = path.suffix.lower() in (".arff", ".csv", ".cost") or os.path.isfile(path)  # noqa: PTH113
+    return str(path) if is_file else value

@@ -69,10 +69,20 @@ class Technique:
             raise UsageError(f"The options of {name!r} contradict each other.")
         return cls(name, base, "balanced" in words, dict(chosen))
 
-    def check(self, costs: Costs) -> None:
+    def check(self, costs: Costs, sample: Sample | None = None) -> None:
         """Refuse, ahead of any training, costs that this technique cannot work with."""
-        if self.base not in _TAKE_ANY_MATRIX:
-            costs.per_class()
+        if self.base in _TAKE_ANY_MATRIX:
+            return
+        costs.per_class()
+        if self.balance and sample is not None:
+            try:
+                costs.balanced(sample.labelled()).per_class()
+            except UsageError:
+                raise UsageError(
+                    f"{self.name} cannot take this cost matrix: with each row divided by the size "
+                    "of its class, an error costs less than the correct prediction. Do without "
+                    "balancing, or subtract each column's diagonal entry from that column."
+                ) from None
 
     def train(self, learner: Learner, sample: Sample, costs: Costs, seed: int = 1) -> Predictor:
         """Train on `sample`, whose rows without a class are left out as Weka leaves them out."""
@@ -81,5 +91,6 @@ class Technique:
             return train_without_costs(learner, sample, costs, seed)
         sample = sample.labelled()
         if self.balance:
+            self.check(costs, sample)
             costs = costs.balanced(sample)
         return TECHNIQUES[self.base](learner, sample, costs, seed, **self.options)
