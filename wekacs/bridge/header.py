@@ -59,7 +59,9 @@ class Column:
         texts = column.cat.categories
         known = pd.Index(self.labels, dtype="str").get_indexer(texts)
         codes = column.cat.codes.to_numpy()
-        unseen = [texts[code] for code in np.flatnonzero(known < 0) if (codes == code).any()]
+        unseen = [
+            texts[code] for code in np.flatnonzero(known < 0).tolist() if (codes == code).any()
+        ]
         if unseen:
             warnings.warn(
                 f"Column {self.name!r} has labels that were not in the training data and count "

@@ -92,7 +92,7 @@ class Sample:
     def of(cls, data: Dataset) -> Self:
         """Every row of `data`. A missing class has the label -1."""
         table = Table.of(Header.of(data), data.frame, data.sparse_rows)
-        return cls(table, table.all_rows, data.y.cat.codes.to_numpy(np.int32), data.weights)
+        return cls(table, table.all_rows, np.asarray(data.y.cat.codes, np.int32), data.weights)
 
     def take(self, positions: npt.NDArray[Any]) -> "Sample":
         return Sample(
@@ -135,8 +135,11 @@ class Sample:
             raise DataError(f"{name} has row weights that are all zero.")
         present = np.flatnonzero(known.class_weights())
         if len(present) < 2:
-            label = self.table.header.target.labels[present[0]]
-            raise DataError(f"{name} has only one class ({label!r}); two are needed.")
+            target = self.table.header.target
+            raise DataError(
+                f"{name} has only one class ({target.labels[present[0]]!r}) in column "
+                f"{target.name!r}; two are needed. --target names another column."
+            )
 
     def instances(self) -> Any:
         """These rows as a new weka.core.Instances."""

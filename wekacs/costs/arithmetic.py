@@ -44,9 +44,9 @@ def least_cost_labels(probabilities: Floats, matrix: Floats) -> Ints:
     expected = np.zeros_like(probabilities)
     for actual, costs in enumerate(matrix):
         expected += probabilities[:, actual, None] * costs
-    return expected.argmin(axis=1).astype(np.int32)
+    return np.asarray(expected.argmin(axis=1), dtype=np.int32)
 
 
 def likeliest_labels(probabilities: Floats) -> Ints:
     """For each row, the first class with the largest probability."""
-    return probabilities.argmax(axis=1).astype(np.int32)
+    return np.asarray(probabilities.argmax(axis=1), dtype=np.int32)

@@ -184,7 +184,7 @@ def _checked_matrix(values: npt.ArrayLike) -> Floats:
     try:
         matrix = np.array(values, dtype=np.float64)
     except (TypeError, ValueError):
-        raise UsageError(f"{shape_rule}, not {values}.") from None
+        raise UsageError(f"{shape_rule}, not {values!r}.") from None
     if matrix.ndim != 2 or not 2 <= len(matrix) == matrix.shape[1]:
         raise UsageError(f"{shape_rule}, not of shape {matrix.shape}.")
     bad = matrix[~np.isfinite(matrix) | (matrix < 0)]

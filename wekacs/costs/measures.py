@@ -29,8 +29,8 @@ def tally(
 ) -> Tally:
     """Score predictions. `scores` is each row's probability of the positive class."""
     classes = len(matrix)
-    confusion = np.bincount(actual * classes + predicted, weights, classes**2)
-    confusion = confusion.reshape(classes, classes).astype(np.float64)
+    counts = np.bincount(actual * classes + predicted, weights, classes**2)
+    confusion = counts.reshape(classes, classes).astype(np.float64)
     is_positive = actual == positive
     tn, fp, fn, tp = np.bincount(2 * is_positive + (predicted == positive), weights, 4).tolist()
     always = (confusion.sum(axis=1)[:, None] * matrix).sum(axis=0).tolist()

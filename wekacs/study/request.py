@@ -135,7 +135,8 @@ class Request:
         if kind_of(target) == "nominal" and "0" in target.cat.categories:
             labels.append(training.target)
         options = {name: self.reading.get(name) for name in ("missing", "decimal", "encoding")}
-        return read_with_labels(self.test, labels, target=training.target, **options)
+        needed = {training.target, self.effort, *training.X.columns}
+        return read_with_labels(self.test, labels, target=training.target, needed=needed, **options)
 
     def _command(self, out: str, sets: Sequence[Dataset]) -> str:
         words = ["wekacs", "compare", *map(_spoken, as_list(self.data))]
