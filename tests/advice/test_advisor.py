@@ -37,7 +37,7 @@ def advised(old):
 @pytest.fixture
 def messy(tmp_path):
     """Row weights, a nominal column, missing values and missing classes."""
-    path = write_arff(tmp_path / "messy.arff", rows=200, weights=True, class_at=1)
+    path = write_arff(tmp_path / "messy.arff", rows=200, weight_unit=0.25, class_at=1)
     return wekacs.read(path, target="buggy")
 
 

@@ -63,6 +63,25 @@ except KeyboardInterrupt:
     assert (done.returncode, done.stdout, done.stderr) == (status, "", "")
 
 
+def test_threads_may_meet_a_java_class_for_the_first_time_together(tmp_path):
+    source = """
+import time, jpype._jcustomizer as customizer, numpy, wekacs
+from concurrent.futures import ThreadPoolExecutor
+from wekacs.bridge.jvm import start
+start()
+# Widen the moment in which JPype has published a class but not finished it.
+hints = customizer.getClassHints
+customizer.getClassHints = lambda name: time.sleep(0.02) or hints(name)
+data = wekacs.read("django-4.2").take(numpy.arange(0, 700, 4))
+def fit(delay):
+    time.sleep(delay)
+    return wekacs.Weighting(cost=5).fit(data).predict(data.X).tobytes()
+wekacs.Weighting
+print(len(set(ThreadPoolExecutor(6).map(fit, numpy.arange(6) * 0.007))))
+"""
+    assert printed(source, cwd=tmp_path) == "1"
+
+
 def test_another_java():
     java = shutil.which("java") or missing("needs a java on PATH")
     home = Path(java).resolve().parents[1]

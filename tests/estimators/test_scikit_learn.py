@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 import wekacs
-from tests.support import python
+from tests.support import python, weka
 from wekacs import J48, DataError, UsageError, WekacsWarning, WekaKFold
 
 TECHNIQUES = ["Weighting", "Threshold", "RUS", "MetaCost", "AdaCost", "AdaC2", "CSB2"]
@@ -68,10 +68,16 @@ def test_labels_come_back_as_they_went_in(old, labels, tmp_path):
     assert model.pos_label_ == labels[1]
 
 
-def test_rows_without_a_class_are_left_out(old):
+def test_rows_without_a_class_are_treated_as_in_weka(old, tmp_path):
     y = old.y.where(old.y.index % 7 > 0)
     known = y.notna()
-    assert J48().fit(old.X, y).to_text() == J48().fit(old.X[known], y[known]).to_text()
+    weighting = wekacs.Weighting(cost=5)
+    assert weighting.fit(old.X, y).to_text() == weighting.fit(old.X[known], y[known]).to_text()
+    # J48 alone still takes its thresholds from those rows.
+    wekacs.write(old.X.join(y), tmp_path / "gaps.arff")
+    printed = weka("weka.classifiers.trees.J48", "-t", tmp_path / "gaps.arff", "-no-cv")
+    assert J48().fit(old.X, y).to_text() in printed
+    assert J48().fit(old.X[known], y[known]).to_text() not in printed
 
 
 def test_renumbered_labels_do_not_invert_the_costs(old):

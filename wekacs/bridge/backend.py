@@ -31,8 +31,7 @@ class _Weka36:
         return vector
 
     def load_class(self, name: str) -> Any:
-        loader = java_class("weka.core.Instances").class_.getClassLoader()
-        return java_class("java.lang.Class").forName(name, True, loader)
+        return java_class(name).class_
 
 
 class _Weka38:

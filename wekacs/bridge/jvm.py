@@ -30,7 +30,11 @@ _IN_PROCESS_OPTIONS = [
     "-Xrs",
 ]
 
+# Their objects reach Python as results of calls, perhaps before anything asks for the class.
+_RETURNED_CLASSES = ("java.lang.Class", "weka.core.Instances", "weka.core.Capabilities")
+
 _start_lock = threading.Lock()
+_wrapping_lock = threading.Lock()
 _started_with: Settings | None = None
 _forked = False
 
@@ -80,7 +84,10 @@ def start() -> Settings:
     if _started_with is None:
         with _start_lock:
             if _started_with is None:
-                _started_with = _launch(Settings.from_environment())
+                settings = _launch(Settings.from_environment())
+                for name in _RETURNED_CLASSES:
+                    _class_named(name)
+                _started_with = settings
     if not jpype.isJVMStarted():
         raise JavaError("Java was stopped and cannot restart. Start a new Python process.")
     if not _thread.attached:
@@ -175,7 +182,14 @@ def _explained(thrown: Any, doing: str) -> BaseException:
 
 @functools.cache
 def _class_named(name: str) -> Any:
-    return jpype.JClass(name)
+    # JPype wraps a parameter's type on the first call that needs it, and crashes if a second
+    # thread calls while that is half done. So wrap them all before the class is handed out.
+    with _wrapping_lock:
+        found = jpype.JClass(name)
+        members = (*found.class_.getConstructors(), *found.class_.getMethods())
+        for parameter in {each for member in members for each in member.getParameterTypes()}:
+            jpype.JClass(parameter)
+    return found
 
 
 def _launch(settings: Settings) -> Settings:

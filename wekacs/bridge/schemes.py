@@ -105,7 +105,7 @@ def _full_name(name: str, family: Family, aliases: tuple[str, ...]) -> str:
 def _is_member(name: str, family: Family) -> bool:
     try:
         found = backend().load_class(name)
-    except (jpype.JException, ImportError):
+    except (jpype.JException, ImportError, TypeError):
         return False
     concrete = not java_class("java.lang.reflect.Modifier").isAbstract(found.getModifiers())
     return concrete and bool(java_class(family.base).class_.isAssignableFrom(found))
