@@ -65,21 +65,23 @@ except KeyboardInterrupt:
 
 def test_threads_may_meet_a_java_class_for_the_first_time_together(tmp_path):
     source = """
-import time, jpype._jcustomizer as customizer, numpy, wekacs
-from concurrent.futures import ThreadPoolExecutor
-from wekacs.bridge.jvm import start
+import threading, time, jpype._jcustomizer as customizer
+from wekacs.bridge.jvm import java_class, start
 start()
 # Widen the moment in which JPype has published a class but not finished it.
 hints = customizer.getClassHints
-customizer.getClassHints = lambda name: time.sleep(0.02) or hints(name)
-data = wekacs.read("django-4.2").take(numpy.arange(0, 700, 4))
-def fit(delay):
-    time.sleep(delay)
-    return wekacs.Weighting(cost=5).fit(data).predict(data.X).tobytes()
-wekacs.Weighting
-print(len(set(ThreadPoolExecutor(6).map(fit, numpy.arange(6) * 0.007))))
+customizer.getClassHints = lambda name: time.sleep(0.2) or hints(name)
+refused = []
+def call():
+    try:
+        java_class("weka.classifiers.CostMatrix")("matched against every overload")
+    except TypeError:
+        refused.append(1)
+threads = [threading.Timer(0.1 * at, call) for at in range(8)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+print(len(refused))
 """
-    assert printed(source, cwd=tmp_path) == "1"
+    assert printed(source, cwd=tmp_path) == "8"
 
 
 def test_another_java():
