@@ -18,6 +18,6 @@ def report(
     from wekacs.study import open_study
 
     study = open_study(folder)
-    study.write_folds()
     print_summary(study, out)
+    study.write_folds()
     out.print(f"\nReport: {write_report(study)}")

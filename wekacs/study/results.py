@@ -20,6 +20,7 @@ from wekacs.study import blobs
 from wekacs.study.database import FORMAT_VERSION, connect, no_study
 from wekacs.study.records import Cell
 
+_ROWS_A_PART = 10_000
 _SCORE_COLUMNS = ["run", "fold", "row", "positive", "weight", "score", "flagged", "effort"]
 
 
@@ -136,10 +137,11 @@ class Study:
         return pd.DataFrame(dict(zip(_SCORE_COLUMNS, columns, strict=True)))
 
     def write_folds(self) -> Path:
-        """Write folds.csv, a run at a time so that memory does not grow with the study."""
+        """Write folds.csv, in parts unless all is loaded already, so that memory stays bounded."""
+        parts = [self._cells] if "_cells" in vars(self) else self._parts()
         path = self.folder / "folds.csv"
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            for at, cells in enumerate(self._parts()):
+            for at, cells in enumerate(parts):
                 text = io.StringIO()
                 write_csv(_with_measures(cells), text)
                 file.write(text.getvalue().partition("\n")[2] if at else text.getvalue())
@@ -153,18 +155,20 @@ class Study:
         return pd.concat(list(self._parts()), ignore_index=True)
 
     def _parts(self) -> Iterator[pd.DataFrame]:
-        """The planned cells of each set and run, in the plan's order whenever they finished."""
+        """The planned cells, a few runs of a set at a time, in the plan's order."""
         key = ["learner", "technique", "cost"]
         for name, each in self._sets.items():
             grid = [(*method, cost) for method in each["methods"] for cost in each["costs"]]
             order = pd.DataFrame(grid, columns=key).reset_index(names="place")
-            for run in range(1, self._runs + 1):
-                held = self._query("SELECT * FROM cells WHERE dataset=? AND run=?", name, run)
+            runs = max(1, _ROWS_A_PART // (len(grid) * (self.fold_count or 1)))
+            for first in range(1, self._runs + 1, runs):
+                query = "SELECT * FROM cells WHERE dataset=? AND run BETWEEN ? AND ?"
+                held = self._query(query, name, first, min(first + runs - 1, self._runs))
                 types = dict.fromkeys(("dataset", "engine", *key), "str")
                 types |= dict.fromkeys(("run", "fold", "checked", "plan"), "int64")
                 types |= dict.fromkeys(Tally._fields, "float64")
                 cells = held.astype(types).merge(order, on=key)
-                yield cells.sort_values(["fold", "place"], ignore_index=True)
+                yield cells.sort_values(["run", "fold", "place"], ignore_index=True)
 
     def _planned_cost(self, dataset: str, learner: str, technique: str, ratio: float | None) -> str:
         if dataset not in self._sets:
