@@ -66,7 +66,7 @@ def cross_validation() -> None:
     def as_a_study() -> None:
         wekacs.compare(data, techniques="none", cost_ratios=10, runs=1, jobs=1, engine="weka")
 
-    weka, bridge, study = best_seconds(5, in_weka, through_the_bridge, as_a_study)
+    weka, bridge, study = best_seconds(8, in_weka, through_the_bridge, as_a_study)
     print(
         f"Stock J48 on JM1, 10 folds: Weka's Evaluation {weka:.2f} s, "
         f"bridge {bridge / weka:.2f} times that, a study with its store {study / weka:.2f} times"

@@ -92,12 +92,15 @@ def grid(options: argparse.Namespace) -> None:
 
 
 def threads(_: argparse.Namespace) -> None:
-    for engine, ratios in (("auto", "10,25,50"), ("weka", "10")):
-        study = {"techniques": "weighting,rus", "cost_ratios": ratios, "engine": engine}
-        study |= {"learners": "j48,rf100", "runs": 6 if engine == "auto" else 1}
-        in_process("kc1", **study, jobs=2)
-        one, two = (in_process("kc1", **study, jobs=jobs) for jobs in (1, 2))
-        print(f"--engine {engine}: one thread {one:.1f} s, two {two:.1f} s ({one / two:.2f}x)")
+    few = {"techniques": "weighting,rus", "cost_ratios": "10,25,50"}
+    for work, data, study in (
+        ("The grid on KC1", "kc1", GRID),
+        ("Stock Weka on KC1", "kc1", {**GRID, **few, "engine": "weka"}),
+        ("Fast J48 alone on CM1", "cm1", {**GRID, "learners": "j48", "runs": 3}),
+    ):
+        in_process(data, **study, jobs=2, folds=4)
+        one, two = (in_process(data, **study, jobs=jobs) for jobs in (1, 2))
+        print(f"{work}: one thread {one:.1f} s, two {two:.1f} s ({one / two:.2f}x)", flush=True)
 
 
 def memory(_: argparse.Namespace) -> None:
@@ -110,7 +113,8 @@ def memory(_: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (sweeps, grid, threads, memory)}
+    # Memory comes first: a child's peak counts from this process's size, which Java soon swells.
+    parts = {part.__name__: part for part in (memory, sweeps, grid, threads)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
     parser.add_argument(
@@ -118,7 +122,7 @@ def main() -> None:
     )
     parser.add_argument("--skip-engine-weka", action="store_true")
     options = parser.parse_args()
-    for name in options.parts or parts:
+    for name in sorted(options.parts or parts, key=list(parts).index):
         parts[name](options)
 
 
