@@ -109,11 +109,11 @@ class Calibration:
     def probabilities(self, opinions: Opinions) -> Floats:
         """The other classes share what is left as the forest shares it."""
         risk = expit(self.intercept + (opinions.log_odds * self.slopes).sum(axis=1))
-        shares: Floats = opinions.forest + np.finfo(float).eps
+        shares = opinions.forest + np.finfo(float).eps
         shares[:, self.positive] = 0
         shares = shares / shares.sum(axis=1, keepdims=True) * (1 - risk)[:, None]
         shares[:, self.positive] = risk
-        return shares
+        return np.asarray(shares)
 
 
 @dataclass(frozen=True, eq=False)
