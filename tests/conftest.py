@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.deprecations import sitecustomize
 from tests.support import no_repository
 
 # Tests change folder, so these must not stay relative.
@@ -25,6 +26,15 @@ os.environ["WEKACS_MAVEN"] = os.environ["WEKACS_PACKAGE_LIST"] = no_repository()
 os.environ["no_proxy"] = ",".join(filter(None, [os.environ.get("no_proxy"), "127.0.0.1"]))
 os.environ.pop("WEKACS_PACKAGES", None)
 os.environ.pop("WEKACS_WEKA", None)
+
+os.environ["PYTHONPATH"] = os.pathsep.join(
+    filter(None, [str(Path(sitecustomize.__file__).parent), os.environ.get("PYTHONPATH")])
+)
+
+
+def pytest_configure(config):
+    for category, module in sitecustomize.FAILING.items():
+        config.addinivalue_line("filterwarnings", f"error::{category.__name__}:{module}")
 
 
 @pytest.fixture(autouse=True, scope="session")

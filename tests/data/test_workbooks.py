@@ -5,11 +5,13 @@ import decimal
 import io
 import sys
 import zipfile
+from unittest import mock
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import python_calamine
 
 import wekacs
 from tests.data.helpers import FORMATS, assert_same, read_text, rows_of, zipped
@@ -82,9 +84,31 @@ def test_the_options_work_as_on_csv(make, options):
 
 @pytest.mark.parametrize("name", ["modules.xls", "modules.ods"])
 def test_other_workbooks(name):
-    with pytest.warns(wekacs.WekacsWarning, match="#DIV/0! also reads as empty"):
-        data = wekacs.read(FORMATS / name)
-    assert data.fingerprint() == read_text(CSV).fingerprint()
+    assert wekacs.read(FORMATS / name).fingerprint() == read_text(CSV).fingerprint()
+
+
+def test_an_error_in_ods_is_not_an_empty_cell():
+    archive = zipfile.ZipFile(FORMATS / "modules.ods")
+    empty = b'office:string-value=""><text:p/>'
+    error = b'office:string-value="" calcext:value-type="error"><text:p>#DIV/0!</text:p>'
+    raw = zipped({name: archive.read(name).replace(empty, error) for name in archive.namelist()})
+    with pytest.raises(wekacs.DataError, match="'#DIV/0!' in column 'ratio'"):
+        read_text(raw)
+    assert read_text(raw, missing="#DIV/0!").fingerprint() == read_text(CSV).fingerprint()
+
+
+@pytest.mark.parametrize(
+    ("function", "fault"),
+    [
+        ("_grid", python_calamine.MergedCellsNotLoaded),
+        ("_grid", TypeError),
+        ("_fill_merged", IndexError),
+    ],
+)
+def test_a_fault_of_ours_is_not_blamed_on_the_file(function, fault, monkeypatch):
+    monkeypatch.setattr(f"wekacs.data.workbook.{function}", mock.Mock(side_effect=fault))
+    with pytest.raises(fault):
+        read_text(workbook())
 
 
 @pytest.mark.parametrize(

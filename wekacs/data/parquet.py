@@ -75,7 +75,7 @@ def _frame(stream: IO[bytes], origin: Origin) -> pd.DataFrame:
         paths = [about.schema.column(at).path for at in range(about.num_columns)]
         file = parquet.ParquetFile(stream, read_dictionary=paths)
         frame: pd.DataFrame = file.read(use_threads=False).to_pandas(integer_object_nulls=True)
-    except (WekacsError, MemoryError):
+    except (WekacsError, MemoryError, Warning):
         raise
     except Exception as error:
         # pyarrow raises many kinds, its own and Python's, for bad bytes.

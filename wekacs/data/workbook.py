@@ -3,11 +3,14 @@
 import contextlib
 import datetime
 import itertools
+import lzma
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+from xml.etree import ElementTree
 
 import python_calamine as calamine
 
@@ -21,7 +24,7 @@ from wekacs.data.origin import Origin
 from wekacs.data.text import shown
 from wekacs.data.unpacking import Unpacked
 from wekacs.data.xlsx import SheetXml, Uncomputed, cell_address, sheet_parts
-from wekacs.errors import WekacsError, describe_error
+from wekacs.errors import describe_error
 from wekacs.words import first_few
 
 # calamine holds every cell between the first and the last that is filled, at this size.
@@ -29,6 +32,13 @@ _BYTES_A_CELL = 32
 # A sheet with this many times the cells of any other is the table; the others are notes on it.
 _DOMINANT = 3
 _SHEETS_LISTED = 8
+# What bad bytes raise. calamine's other subclasses of CalamineError say that it was called wrongly.
+_DAMAGE = (
+    *(calamine.XmlError, calamine.ZipError, calamine.WorksheetNotFound, ElementTree.ParseError),
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, NotImplementedError, EOFError, OSError),
+    # A missing part, an unknown encoding, or a date that no calendar has.
+    *(LookupError, ValueError, OverflowError),
+)
 
 
 @dataclass
@@ -36,8 +46,6 @@ class _Sheet:
     name: str
     # From cell A1, with "" for an empty cell.
     rows: list[list[Any]]
-    # Whether cells that show an error can be told from empty ones, as only in .xlsx.
-    errors_known: bool
 
     def size(self) -> int:
         """The filled cells in rows that have several: a title or a paragraph counts for none."""
@@ -45,8 +53,7 @@ class _Sheet:
 
 
 def read_workbook(file: Unpacked, origin: Origin, options: Options) -> Dataset:
-    with _reporting_damage(origin):
-        sheet = _the_table(list(_visible_sheets(file, origin)), origin)
+    sheet = _the_table(list(_visible_sheets(file, origin)), origin)
     origin = Origin(f"{origin.name}, sheet {shown(sheet.name)}", origin.limits, "row")
     stored: dict[int, set[str]] = {}
     records = list(_records(sheet, stored, origin))
@@ -59,34 +66,31 @@ def read_workbook(file: Unpacked, origin: Origin, options: Options) -> Dataset:
             f"whole rows, such as {shown(cells.names[0])}, stand in one column. "
             "Split them with Text to Columns, or give the CSV file that they came from."
         )
-    named = [column for name, column in zip(cells.names, cells.columns, strict=True) if name]
-    if not sheet.errors_known and any((column == "").any() for column in named):
-        origin.warn(
-            "it has empty cells, and in this format an error such as #DIV/0! also reads as "
-            "empty. Save it as .xlsx to tell them apart."
-        )
     return dataset_of(cells, origin, options)
 
 
 @contextlib.contextmanager
 def _reporting_damage(origin: Origin) -> Iterator[None]:
+    """Only for the calls that parse the file's bytes, so that it hides no fault of ours."""
     try:
         yield
-    except (WekacsError, MemoryError, KeyboardInterrupt, SystemExit, Warning):
-        raise
     except calamine.PasswordError:
         raise origin.error("the workbook has a password. Save a copy without one.") from None
     except BaseException as error:
-        # Bad bytes raise many kinds. A panic in calamine's Rust is not even an Exception.
+        # The class of a panic in calamine's Rust cannot be imported.
+        is_panic = type(error).__name__ == "PanicException"
+        if not (is_panic or type(error) is calamine.CalamineError or isinstance(error, _DAMAGE)):
+            raise
         raise origin.error(
             f"the workbook is damaged, or is another kind of document ({describe_error(error)})."
         ) from None
 
 
 def _visible_sheets(file: Unpacked, origin: Origin) -> Iterator[_Sheet]:
-    book = calamine.CalamineWorkbook.from_filelike(file.stream)
-    archive = zipfile.ZipFile(file.stream) if file.is_zipped_workbook else None
-    parts = sheet_parts(archive) if archive else {}
+    with _reporting_damage(origin):
+        book = calamine.CalamineWorkbook.from_filelike(file.stream)
+        archive = zipfile.ZipFile(file.stream) if file.is_zipped_workbook else None
+        parts = sheet_parts(archive) if archive else {}
     cells = 0
     for about in book.sheets_metadata:
         is_grid = about.typ == calamine.SheetTypeEnum.WorkSheet
@@ -94,25 +98,38 @@ def _visible_sheets(file: Unpacked, origin: Origin) -> Iterator[_Sheet]:
             continue
         what = f"up to their last filled cells, sheet {shown(about.name)} and those before it "
         what = what.replace("{", "{{").replace("}", "}}") + "would unfold to more than {} bytes"
-        xml = SheetXml(archive.read(parts[about.name])) if archive and parts else None
-        if xml:
-            # Beforehand, since calamine ends the process when it runs out of memory.
-            origin.check_bytes((cells + xml.area()) * _BYTES_A_CELL, what)
-        grid = book.get_sheet_by_name(about.name)
+        with _reporting_damage(origin):
+            xml = SheetXml(archive.read(parts[about.name]) if archive and parts else b"")
+            area = xml.area()
+        # Beforehand, since calamine ends the process when it runs out of memory.
+        origin.check_bytes((cells + area) * _BYTES_A_CELL, what)
+        with _reporting_damage(origin):
+            grid, merged = _grid(book, about.name)
         height, width = grid.end or (-1, -1)
         cells += (height + 1) * (width + 1)
         origin.check_bytes(cells * _BYTES_A_CELL, what)
-        rows: list[list[Any]] = grid.to_python(skip_empty_area=False)
-        for row, column, text in xml.cells_without_value() if xml else ():
+        with _reporting_damage(origin):
+            rows: list[list[Any]] = grid.to_python(skip_empty_area=False, preserve_errors=True)
+            uncomputed = list(xml.uncomputed())
+        for row, column, address in uncomputed:
             width = max(width, column)
             rows += [[] for _ in range(row + 1 - len(rows))]
             rows[row] += [""] * (column + 1 - len(rows[row]))
-            rows[row][column] = text
+            rows[row][column] = address
         for cells_of_row in rows:
             cells_of_row += [""] * (width + 1 - len(cells_of_row))
-        _fill_merged(rows, grid.merged_cell_ranges or [])
+        _fill_merged(rows, merged)
         if any(cell != "" for row in rows for cell in row):
-            yield _Sheet(about.name, rows, xml is not None)
+            yield _Sheet(about.name, rows)
+
+
+def _grid(book: calamine.CalamineWorkbook, name: str) -> tuple[calamine.CalamineSheet, list[Any]]:
+    """A sheet and its merged ranges, which calamine cannot tell in .ods."""
+    try:
+        grid = book.get_sheet_by_name(name, load_merged_cells=True)
+    except calamine.MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+    return grid, grid.merged_cell_ranges
 
 
 def _fill_merged(rows: list[list[Any]], ranges: list[Any]) -> None:
@@ -194,6 +211,8 @@ def _records(sheet: _Sheet, stored: dict[int, set[str]], origin: Origin) -> Iter
         for at, value in enumerate(row):
             if isinstance(value, float | datetime.timedelta):
                 stored.setdefault(at, set()).add(texts[at])
+            elif isinstance(value, calamine.CellError):
+                texts[at] = value.value
             elif isinstance(value, Uncomputed):
                 raise origin.error(
                     f"the formula in cell {value} has no stored result. "

@@ -1,7 +1,6 @@
-"""What calamine does not tell of an .xlsx sheet: its extent, and the cells that it leaves empty.
+"""What calamine does not tell of an .xlsx sheet: its extent, and its formulas without a result.
 
-It gives "" for an error such as #DIV/0!, and for a formula that no spreadsheet has yet computed.
-Both would pass for missing values.
+It gives "" for a formula that no spreadsheet has yet computed, as it does for a missing value.
 """
 
 import posixpath
@@ -15,7 +14,6 @@ _CELL = rb'<(?:\w+:)?c (?=[^>]*?\br="([A-Z]+)(\d+)")'
 _FILLED_COLUMN = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)[^>]*+(?<!/)>')
 _FILLED_ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)[^>]*+(?<!/)>')
 _FORMULA = rb"<(?:\w+:)?f\b[^>]*+(?:(?<=/)>|>[^<]*+</(?:\w+:)?f>)\s*"
-_ERROR = re.compile(_CELL + rb'[^>]*?\bt="e"[^>]*+>\s*(?:' + _FORMULA + rb")?<(?:\w+:)?v>([^<]+)")
 _NO_VALUE = rb"(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
 # A formula of type "str" may well have computed the empty text.
 _UNCOMPUTED = re.compile(_CELL + rb'(?![^>]*\bt="str")[^>]*+>\s*' + _FORMULA + _NO_VALUE)
@@ -52,11 +50,8 @@ class SheetXml:
         width = max(map(_column_number, set(_FILLED_COLUMN.findall(self._xml))), default=0)
         return width * max(map(int, _FILLED_ROW.findall(self._xml)), default=0)
 
-    def cells_without_value(self) -> Iterator[tuple[int, int, str]]:
-        """The row and column, from 0, of each error with its text and each uncomputed formula."""
-        if b't="e"' in self._xml:
-            for letters, row, text in _ERROR.findall(self._xml):
-                yield int(row) - 1, _column_number(letters) - 1, text.decode()
+    def uncomputed(self) -> Iterator[tuple[int, int, Uncomputed]]:
+        """The row and column, from 0, and the address of each formula without a result."""
         if b"f>" in self._xml:
             for letters, row in _UNCOMPUTED.findall(self._xml):
                 yield (
