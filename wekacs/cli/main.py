@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import wekacs
+from wekacs.base.option_names import on_the_command_line
 from wekacs.cli import (
     advise,
     compare,
@@ -65,11 +66,12 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    context.with_resource(on_the_command_line())
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
