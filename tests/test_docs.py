@@ -7,31 +7,14 @@ import re
 import pytest
 
 import wekacs
-from tests.support import ROOT, python
+from tests.manual import assert_they_run, examples, pages
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUNNER = """
-import subprocess
-names = {"__name__": "__main__"}
-for language, code in %r:
-    print(code, flush=True)
-    if language == "python":
-        exec(code, names)
-    else:
-        subprocess.run(["sh", "-ec", code], check=True)
-"""
-
-
-def examples(page):
-    return re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+PAGES = pages()
 
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
-    done = python(
-        RUNNER % (examples(page),), cwd=tmp_path, env={"WEKA_HOME": tmp_path / "wekafiles"}
-    )
-    assert done.returncode == 0, done.stdout[-1000:] + done.stderr[-3000:]
+    assert_they_run(examples(page), tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from wekacs import released as _released
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use, so that `import wekacs` and `--help` do not wait for scikit-learn.
 _HOMES = {

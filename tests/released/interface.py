@@ -1,4 +1,7 @@
-"""The public names and the command line as JSON, and the changes to them that break a program."""
+"""The public names and the command line as JSON, and the changes to them that break a program.
+
+What is frozen is only the part of this that a release's manual shows: see freeze_release.py.
+"""
 
 import inspect
 import re
@@ -67,12 +70,20 @@ def breaks(old, new):
 
 
 def _signature_breaks(old, new):
+    """A frozen POSITIONAL_ONLY parameter may have any name, and a PASSED_ON one may go to **."""
     found, by_name = [], {each["name"]: each for each in new}
+    kinds = [each["kind"] for each in new]
+    known = set()
     for place, was in enumerate(old):
         name, now = was["name"], by_name.get(was["name"])
+        if was["kind"] == "POSITIONAL_ONLY":
+            now = new[place] if place < len(new) and kinds[place] in _POSITIONAL else None
         if was["kind"].startswith("VAR_"):
-            if all(each["kind"] != was["kind"] for each in new):
+            if was["kind"] not in kinds:
                 found.append(f"lost *{name}")
+        elif was["kind"] == "PASSED_ON":
+            if now is None and "VAR_KEYWORD" not in kinds:
+                found.append(f"lost {name}")
         elif now is None:
             found.append(f"lost {name}")
         elif now["kind"] not in (was["kind"], "POSITIONAL_OR_KEYWORD"):
@@ -81,7 +92,7 @@ def _signature_breaks(old, new):
             found.append(f"moved {name}")
         elif "default" in was and now.get("default") != was["default"]:
             found.append(f"changed the default of {name}")
-    known = {each["name"] for each in old}
+        known.add((now or was)["name"])
     return found + [
         f"requires {each['name']}"
         for each in new

@@ -12,12 +12,24 @@ from unittest import mock
 
 import pytest
 
-RELEASE = "52f0edb"
-FROZEN = Path(__file__).parent / RELEASE
+RELEASES = ("52f0edb", "460f229")
+HERE = Path(__file__).parent
+# The first release's folder. Later releases were given its data too.
+FROZEN = HERE / RELEASES[0]
 
 
-def frozen(name):
-    return json.loads((FROZEN / f"{name}.json").read_text("utf-8"))
+def frozen(release, name):
+    return json.loads((HERE / release / f"{name}.json").read_text("utf-8"))
+
+
+def cases(kind):
+    """Every release's cases of a kind, as `release/name`. Each is given its release and path."""
+    return {
+        f"{release}/{name}": {**case, "release": release, "path": HERE / release / kind / name}
+        for release in RELEASES
+        if (HERE / release / f"{kind}.json").exists()
+        for name, case in frozen(release, kind).items()
+    }
 
 
 def content(path):
@@ -34,7 +46,14 @@ def unpack(source, target):
     return target
 
 
-def command(line, folder="."):
+def unpack_data(target):
+    """The files that the frozen commands read."""
+    for release in RELEASES:
+        unpack(HERE / release / "data", target)
+    return target
+
+
+def command(line, folder=".", status=0):
     """What a `wekacs ...` line prints. It runs in this process, which saves starting Java."""
     printed, notes = io.StringIO(), io.StringIO()
     with (
@@ -46,7 +65,7 @@ def command(line, folder="."):
         pytest.raises(SystemExit) as ended,
     ):
         runpy.run_module("wekacs", run_name="__main__")
-    assert not ended.value.code, f"{line}\n{printed.getvalue()}{notes.getvalue()}"
+    assert (ended.value.code or 0) == status, f"{line}\n{printed.getvalue()}{notes.getvalue()}"
     return printed.getvalue()
 
 

@@ -1,4 +1,4 @@
-"""The release's J48Fast and RandomForestFast stored Java classes that have since moved."""
+"""The first release's J48Fast and RandomForestFast stored Java classes that have since moved."""
 
 import pickle
 
@@ -10,7 +10,7 @@ from tests.released.support import FROZEN, content, differences, frozen
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 
-CASES = frozen("fast-trees")
+CASES = frozen(FROZEN.name, "fast-trees")
 FOLDER = FROZEN / "fast-trees"
 
 

@@ -1,4 +1,4 @@
-"""A program or a shell line written for the release still means the same."""
+"""A program or a shell line that follows a release's manual still means the same."""
 
 import copy
 
@@ -6,9 +6,16 @@ import pytest
 
 import wekacs
 from tests.released import interface
-from tests.released.support import FROZEN, command, differences, frozen
+from tests.released.support import FROZEN, RELEASES, command, differences, frozen
 
-NAMES, COMMANDS = (frozen("interface")[part] for part in ("names", "commands"))
+NAMES, COMMANDS = (
+    {
+        (release, name): described
+        for release in RELEASES
+        for name, described in frozen(release, "interface")[part].items()
+    }
+    for part in ("names", "commands")
+)
 
 
 @pytest.fixture(scope="module")
@@ -21,14 +28,14 @@ def commands():
     return interface.commands()
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_public_name_takes_what_it_took(name, names):
-    assert interface.breaks(NAMES[name], names.get(name)) == []
+@pytest.mark.parametrize(("release", "name"), NAMES)
+def test_a_public_name_takes_what_it_took(release, name, names):
+    assert interface.breaks(NAMES[release, name], names.get(name)) == []
 
 
-@pytest.mark.parametrize("line", COMMANDS)
-def test_a_command_takes_what_it_took(line, commands):
-    assert interface.command_breaks(COMMANDS[line], commands.get(line)) == []
+@pytest.mark.parametrize(("release", "line"), COMMANDS)
+def test_a_command_takes_what_it_took(release, line, commands):
+    assert interface.command_breaks(COMMANDS[release, line], commands.get(line)) == []
 
 
 def test_the_defaults_that_no_signature_shows(tmp_path):
@@ -60,8 +67,14 @@ def test_only_additions_to_a_signature_pass(changed, why):
     assert interface.breaks(old, interface.describe(changed)) == why
 
 
+def test_an_argument_that_was_shown_only_by_position_may_be_renamed():
+    old = interface.describe(lambda a, /: 0)
+    assert interface.breaks(old, interface.describe(lambda b, c=0: 0)) == []
+    assert interface.breaks(old, interface.describe(lambda *, a=0: 0)) == ["lost a"]
+
+
 def test_only_additions_to_a_command_pass():
-    old = COMMANDS["wekacs predict"]
+    old = COMMANDS["52f0edb", "wekacs predict"]
     new = copy.deepcopy(old)
     new["flags"]["--new"] = {**new["flags"]["--out"], "names": ["--new"]}
     assert interface.command_breaks(old, new) == []

@@ -1,13 +1,15 @@
-"""The release's model files load as they did, and its commands make the same models again."""
+"""Each release's model files load as they did, and its commands make the same models again."""
+
+import shutil
 
 import pandas as pd
 import pytest
 
 import wekacs
 from tests.released import facts
-from tests.released.support import FROZEN, command, differences, frozen, unpack, without
+from tests.released.support import cases, command, differences, unpack_data, without
 
-MODELS = frozen("models")
+MODELS = cases("models")
 
 
 def having(key):
@@ -15,16 +17,20 @@ def having(key):
 
 
 def load(file):
-    return wekacs.load_model(FROZEN / "models" / file)
+    return wekacs.load_model(MODELS[file]["path"])
+
+
+def facts_of(model, case):
+    return facts.of_model(model, case["form"], case["facts"])
 
 
 @pytest.mark.parametrize("file", MODELS)
 def test_it_loads_whole_and_can_be_saved_again(file, tmp_path):
     case, model = MODELS[file], load(file)
-    assert differences(case["facts"], facts.of_model(model, case["form"])) == []
+    assert differences(case["facts"], facts_of(model, case)) == []
     wekacs.save_model(model, tmp_path / "again.wekacs")
     again = wekacs.load_model(tmp_path / "again.wekacs")
-    assert differences(case["facts"], facts.of_model(again, case["form"])) == []
+    assert differences(case["facts"], facts_of(again, case)) == []
 
 
 @pytest.mark.filterwarnings("ignore:X has no column names")
@@ -37,10 +43,11 @@ def test_it_exports_to_weka(file, tmp_path):
 
 @pytest.mark.parametrize("file", having("predict"))
 def test_the_predict_command_writes_the_same(file, tmp_path):
-    unpack(FROZEN / "data", tmp_path)
-    (tmp_path / file).write_bytes((FROZEN / "models" / file).read_bytes())
-    command(f"wekacs predict {file} new.arff --out risks.csv", tmp_path)
-    expected, found = MODELS[file]["predict"], facts.plain(pd.read_csv(tmp_path / "risks.csv"))
+    case = MODELS[file]
+    shutil.copy(case["path"], unpack_data(tmp_path))
+    new = case.get("new", "new.arff")
+    command(f"wekacs predict {case['path'].name} {new} --out risks.csv", tmp_path)
+    expected, found = case["predict"], facts.plain(pd.read_csv(tmp_path / "risks.csv"))
     assert list(found)[: len(expected)] == list(expected)
     assert differences(expected, found) == []
 
@@ -48,9 +55,9 @@ def test_the_predict_command_writes_the_same(file, tmp_path):
 @pytest.mark.parametrize("file", having("command"))
 def test_the_same_command_gives_the_same_model_afresh(file, tmp_path):
     case = MODELS[file]
-    command(case["command"], unpack(FROZEN / "data", tmp_path))
+    command(case["command"], unpack_data(tmp_path))
     provenance = without(case["facts"]["provenance_"], "wekacs", "java")
-    found = facts.of_model(wekacs.load_model(tmp_path / file))
+    found = facts_of(wekacs.load_model(tmp_path / case["path"].name), case)
     # The blend is calibrated by SciPy's optimiser, whose last digits depend on its version.
     tolerance = 1e-4 if "blend" in file else 1e-12
     assert differences({**case["facts"], "provenance_": provenance}, found, tolerance) == []

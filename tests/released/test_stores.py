@@ -1,29 +1,67 @@
-"""The release's stores open whole, report, resume and grow, and its commands give them again."""
+"""Each release's stores open whole, report, resume and grow, and its commands give them again."""
 
-import contextlib
 import csv
-import sqlite3
+import platform
 
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 
 import wekacs
 from tests.released import facts
-from tests.released.support import FROZEN, command, differences, frozen, unpack, without
+from tests.released.support import (
+    cases,
+    command,
+    differences,
+    frozen,
+    unpack,
+    unpack_data,
+    without,
+)
 from tests.support import raw_file
 
-STORES = frozen("stores")
-COMPARISONS = ["folds", "test-file", "matrix"]
+STORES = cases("stores")
+COMPARISONS = [name for name, case in STORES.items() if " compare " in case["command"]]
 PAPERS = {
-    "liu2006": ("haberman.arff", "A reproduction of Liu and Zhou", "Quick version."),
-    "seliya2011": ("mdp-kc3.arff", "A reproduction of Seliya", "Not the full protocol."),
+    "52f0edb/liu2006": ("haberman.arff", "A reproduction of Liu and Zhou", "Quick version."),
+    "52f0edb/seliya2011": ("mdp-kc3.arff", "A reproduction of Seliya", "Not the full protocol."),
+    "460f229/seliya2011": ("mdp-kc3.arff", "A reproduction of Seliya", "Not the full protocol."),
 }
-_CELLS = "SELECT id, plan, dataset, learner, technique, cost, run, fold FROM cells"
+# Later releases' cases say for themselves what their reports mention.
+_MENTIONED = ("django-4.2", "metacost")
+_VERSIONS = {"python": platform.python_version().rpartition(".")[0], "sklearn": sklearn.__version__}
 
 
 def copy_of(name, folder):
-    return unpack(FROZEN / "stores" / name, folder / name)
+    """The store, beside the data that its command reads."""
+    path = STORES[name]["path"]
+    return unpack(path, unpack_data(folder) / path.name)
+
+
+def run(name, folder, line=None):
+    case = STORES[name]
+    command(line or case["command"], folder, case.get("status", 0))
+
+
+def needs_the_same_keys(name):
+    """The key of a user's method holds its bytecode, and the version of its library."""
+    case = STORES[name]
+    for each in case.get("keyed_by", ()):
+        if (made_with := frozen(case["release"], "made-with")[each]) != _VERSIONS[each]:
+            pytest.skip(f"its methods are other ones without {each} {made_with}")
+
+
+def computed_by(folder):
+    """The versions of wekacs whose results the study shows."""
+    return set(wekacs.open_study(folder).provenance["wekacs"].split(", "))
+
+
+def released_versions(name):
+    versions = set(STORES[name]["facts"]["provenance"]["wekacs"].split(", "))
+    # Or else a result that was computed again would pass for a stored one.
+    assert wekacs.__version__ not in versions
+    return versions
 
 
 def rows(folder):
@@ -34,11 +72,6 @@ def rows(folder):
 def rows_like(old, folder):
     """The text of folds.csv, without any columns that were added after the old ones."""
     return [row[: len(old[0])] for row in rows(folder)]
-
-
-def cells(folder):
-    with contextlib.closing(sqlite3.connect(folder / "study.sqlite")) as store:
-        return set(store.execute(_CELLS))
 
 
 @pytest.mark.parametrize("name", STORES)
@@ -62,12 +95,11 @@ def test_it_gets_a_report(name, tmp_path):
     folder = copy_of(name, tmp_path)
     old = rows(folder)
     (folder / "folds.csv").unlink()
-    command(f"wekacs report {name}", tmp_path)
+    command(f"wekacs report {folder.name}", tmp_path)
     assert rows_like(old, folder) == old
     page = (folder / "report.html").read_text("utf-8")
-    assert "django-4.2" in page
-    assert "metacost" in page
-    assert ("Popt" in page) == (name == "test-file")
+    assert [text for text in STORES[name].get("mentioned", _MENTIONED) if text not in page] == []
+    assert ("Popt" in page) == any(STORES[name]["facts"]["datasets"]["effort"])
     assert len(wekacs.read(folder / "experiment.arff")) == len(old) - 1
 
 
@@ -76,7 +108,7 @@ def test_a_reproduction_gets_its_papers_report(name, tmp_path):
     folder = copy_of(name, tmp_path)
     old = rows(folder)
     (folder / "folds.csv").unlink()
-    printed = command(f"wekacs report {name}", tmp_path)
+    printed = command(f"wekacs report {folder.name}", tmp_path)
     _, title, notice = PAPERS[name]
     page = (folder / "report.html").read_text("utf-8")
     assert title in page
@@ -90,53 +122,77 @@ def test_a_reproduction_gets_its_papers_report(name, tmp_path):
 
 @pytest.mark.parametrize("name", COMPARISONS)
 def test_the_typed_and_the_stored_command_compute_nothing(name, tmp_path):
-    folder = copy_of(name, tmp_path)
-    old, held = rows(folder), cells(folder)
-    for line in (STORES[name]["command"], f"{STORES[name]['facts']['commands'][0]} --no-report"):
-        (folder / "folds.csv").unlink()
-        command(line, tmp_path)
-        assert cells(folder) == held
+    needs_the_same_keys(name)
+    folder, case = copy_of(name, tmp_path), STORES[name]
+    old = rows(folder)
+    for line in (case["command"], f"{case['facts']['commands'][0]} --no-report"):
+        run(name, tmp_path, line)
+        assert computed_by(folder) == released_versions(name)
         assert rows_like(old, folder) == old
+        (folder / "folds.csv").unlink()
+
+
+@pytest.mark.parametrize("name", [name for name in STORES if "earlier" in STORES[name]])
+def test_the_results_of_an_earlier_command_come_back(name, tmp_path):
+    folder, earlier = copy_of(name, tmp_path), STORES[name]["earlier"]
+    run(name, tmp_path, earlier["command"])
+    assert computed_by(folder) == released_versions(name)
+    assert differences(earlier["folds"], facts.plain(wekacs.open_study(folder).folds)) == []
+
+
+def test_a_file_that_was_edited_since_is_not_replaced(tmp_path):
+    folder = copy_of("460f229/folds", tmp_path)
+    edited = (folder / "folds.csv").read_bytes() + b"My own remark\n"
+    (folder / "folds.csv").write_bytes(edited)
+    command(STORES["460f229/folds"]["command"], tmp_path, status=2)
+    assert (folder / "folds.csv").read_bytes() == edited
 
 
 @pytest.mark.parametrize("name", PAPERS)
 def test_a_reproduction_resumes_and_computes_nothing(name, tmp_path):
     raw_file(PAPERS[name][0])
     stores = [path.parent for path in copy_of(name, tmp_path).rglob("study.sqlite")]
-    before = [(rows(folder), cells(folder)) for folder in stores]
-    command(STORES[name]["command"], tmp_path)
-    for folder, (old, held) in zip(stores, before, strict=True):
-        assert cells(folder) == held
+    before = [rows(folder) for folder in stores]
+    run(name, tmp_path)
+    for folder, old in zip(stores, before, strict=True):
+        assert computed_by(folder) == released_versions(name)
         assert rows_like(old, folder) == old
 
 
 @pytest.mark.parametrize(
     ("name", "more", "added"),
     [
-        ("folds", "--techniques threshold+balanced", 3 * 2 * 2),
-        ("test-file", "--runs 3 --cost-ratio 25", 4 * (3 * 2 - 2)),
-        ("matrix", "--runs 2", 2 * 9 * 2),
+        ("52f0edb/folds", "--techniques threshold+balanced", 3 * 2 * 2),
+        ("52f0edb/test-file", "--runs 3 --cost-ratio 25", 4 * (3 * 2 - 2)),
+        ("52f0edb/matrix", "--runs 2", 2 * 9 * 2),
+        ("460f229/folds", "--techniques threshold+balanced", 3 * 2 * 2),
+        ("460f229/bootstrap", "--learners OneR", 3),
+        ("460f229/next-release", "--runs 2", 2 * 3),
     ],
 )
 def test_it_can_be_extended(name, more, added, tmp_path):
     folder = copy_of(name, tmp_path)
-    old, held = rows(folder), cells(folder)
-    command(f"{STORES[name]['command']} {more}", tmp_path)
-    assert cells(folder) > held
-    assert len(cells(folder)) == len(held) + added
+    old = rows(folder)
+    run(name, tmp_path, f"{STORES[name]['command']} {more}")
+    assert computed_by(folder) == {*released_versions(name), wekacs.__version__}
     new = rows_like(old, folder)
     assert len(new) == len(old) + added
     assert [row for row in new if row in old] == old
+    run(name, tmp_path)
+    assert computed_by(folder) == released_versions(name)
 
 
 @pytest.mark.parametrize("name", COMPARISONS)
 def test_the_same_command_gives_the_same_results_afresh(name, tmp_path):
     released = copy_of(name, tmp_path / "released")
-    command(STORES[name]["command"], tmp_path)
+    run(name, unpack_data(tmp_path))
     old = rows(released)
-    assert rows_like(old, tmp_path / name) == old
-    was, now = (wekacs.open_study(folder) for folder in (released, tmp_path / name))
-    assert differences(STORES[name]["facts"]["datasets"], facts.plain(now.datasets)) == []
+    assert rows_like(old, tmp_path / released.name) == old
+    was, now = (wekacs.open_study(folder) for folder in (released, tmp_path / released.name))
+    # The frozen stores have this in place of the folder that they were made in.
+    sources = [each and each.replace(str(tmp_path), "/study") for each in now.datasets["source"]]
+    sets = now.datasets.assign(source=sources)
+    assert differences(STORES[name]["facts"]["datasets"], facts.plain(sets)) == []
     scores = facts.scores(now)
     for key, expected in facts.scores(was).items():
         np.testing.assert_allclose(scores[key], expected, rtol=0, atol=1e-12, err_msg=key)
