@@ -18,6 +18,12 @@ class UsageError(WekacsError, ValueError):
     """An argument, option or cost that cannot be used."""
 
 
+class UnknownNameError(UsageError):
+    """`name` is not among the columns, labels or options that there are."""
+
+    name: object = None
+
+
 class DataError(WekacsError, ValueError):
     """Data that cannot be read or learned from. `line` counts from 1, or is None."""
 
@@ -45,7 +51,9 @@ def unknown_name(kind: str, name: object, choices: Iterable[object]) -> UsageErr
     if known and (not nearest or len(known) <= _MOST_CHOICES_LISTED):
         stop = "" if len(known) > _MOST_CHOICES_LISTED else "."
         message += f" Choose from: {first_few(known, _MOST_CHOICES_LISTED)}{stop}"
-    return UsageError(message)
+    error = UnknownNameError(message)
+    error.name = name
+    return error
 
 
 def describe_error(error: BaseException) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 # By module that is gone, the classes that pickles name in it and the modules that hold them now.
 _MOVED = {
+    "wekacs.bridge.header": dict.fromkeys(("Column", "Header"), "wekacs.data.header"),
     "wekacs.bridge.packaged": {"Recipe": "wekacs.models.recipe"},
     "wekacs.bridge.stock": {
         "WekaLearner": "wekacs.learners.stock",

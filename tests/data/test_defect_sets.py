@@ -65,9 +65,9 @@ def test_a_set_is_read_as_the_table_says(name):
     for sizes in ([1, 9], [9, 1]):
         assert labels[positive_class(labels, sizes).at] == entry.positive
     if entry.counts:
-        np.testing.assert_array_equal(data._defect_counts() > 0, data.is_positive)
+        np.testing.assert_array_equal(data.defect_counts() > 0, data.is_positive)
     else:
-        assert data._defect_counts() is None
+        assert data.defect_counts() is None
 
 
 def test_the_table_agrees_with_an_independent_one():
@@ -169,8 +169,8 @@ def test_another_class_is_checked_afresh_and_has_no_borrowed_counts():
         assert data.effort is None
     findings = findings_of(as_dataset(plain, target="SumCyclomatic"))
     assert [each.kind for each in findings] == ["quantity"]
-    assert read_set(JIRA, target="HeuBug")._defect_counts() is None
-    counts = read_set(JIRA, nominal="RealBugCount")._defect_counts()
+    assert read_set(JIRA, target="HeuBug").defect_counts() is None
+    counts = read_set(JIRA, nominal="RealBugCount").defect_counts()
     np.testing.assert_array_equal(counts, plain.frame["RealBugCount"])
 
 

@@ -83,7 +83,7 @@ def test_a_bad_value_is_refused_with_the_files_name(read, options, message):
 
 
 def test_only_a_class_that_is_read_as_a_count_has_defect_counts(read):
-    assert read()._defect_counts().tolist() == [0, 3, 1]
-    assert read().take([1, 2])._defect_counts().tolist() == [3, 1]
+    assert read().defect_counts().tolist() == [0, 3, 1]
+    assert read().take([1, 2]).defect_counts().tolist() == [3, 1]
     for options in ({"nominal": "bug"}, {"target": "loc"}, {"faulty_if_any": "bug"}):
-        assert read(**options)._defect_counts() is None
+        assert read(**options).defect_counts() is None

@@ -12,9 +12,9 @@ import numpy as np
 
 from tests.engine.options import OPTIONS
 from wekacs.bridge.calls import java_doubles, java_errors, java_ints
-from wekacs.bridge.header import Column, Header
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.table import Sample, Table
+from wekacs.data.header import Column, Header
 from wekacs.errors import JavaError, WekacsWarning
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast.twins import untested_twin

@@ -9,9 +9,9 @@ import pytest
 
 from tests.engine.generated import bits, learners, numeric_sample, table_of
 from wekacs.bridge.calls import java_doubles
-from wekacs.bridge.header import Column
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.table import Table
+from wekacs.data.header import Column
 from wekacs.errors import JavaError
 from wekacs.learners.fast import FastModel
 from wekacs.learners.fast.base import trainer_for

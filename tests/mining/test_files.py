@@ -11,8 +11,8 @@ import pytest
 import wekacs
 from tests.mining.building import START, Repo, code
 from tests.support import cli, listen, weka
-from wekacs.costs.positive import positive_class
 from wekacs.data.checks import findings_of
+from wekacs.data.positive import positive_class
 from wekacs.errors import UsageError
 from wekacs.mining import run
 from wekacs.mining.request import DAY
@@ -78,7 +78,7 @@ def test_the_roles_outlast_writing_and_editing(shop, tmp_path):
     wekacs.write(data, path)
     again = wekacs.read(path)
     assert (again.project, again.release, again.effort) == ("shop", 2, "loc")
-    assert again._mined_window == (START + 300 * DAY, START + 480 * DAY)
+    assert again.roles.outcomes.window == (START + 300 * DAY, START + 480 * DAY)
     assert [each.columns for each in findings_of(again)] == [["was_faulty"]]
     text = path.read_text()
     path.write_text(text.replace("@attribute loc ", "@attribute size "))

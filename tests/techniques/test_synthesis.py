@@ -10,10 +10,10 @@ import pytest
 
 import wekacs
 from tests.support import ROOT, built_set, python, raw_file, smote_jar, weka_jar
-from wekacs.bridge.header import Column, Header
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.synthesis import synthetic_rows
 from wekacs.bridge.table import Sample, Table
+from wekacs.data.header import Column, Header
 from wekacs.errors import DataError, UsageError
 
 NUMBERS = {

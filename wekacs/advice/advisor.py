@@ -23,11 +23,11 @@ from wekacs.advice.size import size_column, size_learner
 from wekacs.advice.trials import Trainer
 from wekacs.advice.winner import train, train_winner, usable_rows
 from wekacs.arguments import flag, whole
-from wekacs.bridge.header import Header
 from wekacs.bridge.table import Sample
 from wekacs.costs import Cost, positive_class
 from wekacs.costs.stated import needs_positive, stated_costs
 from wekacs.data import Dataset
+from wekacs.data.header import Header
 from wekacs.data.history import set_history
 from wekacs.data.options import Options
 from wekacs.errors import DataError, UsageError, WekacsWarning

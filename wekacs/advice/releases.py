@@ -60,7 +60,7 @@ class Releases:
         check_folder_order([data for source, data in labelled if source.is_from_folder])
         _declare_absent_classes([data for _, data in labelled])
         ordered = _in_order(_subjects(labelled, positive))
-        subjects = a_window_apart(ordered, lambda each: each.data._mined_window)
+        subjects = a_window_apart(ordered, lambda each: each.data.roles.outcomes.window)
         _check_alike(subjects)
         kept = tuple(each.data for each in subjects)
         whole = kept[0] if len(kept) == 1 else _stacked(subjects[::-1])
@@ -216,5 +216,5 @@ def _stacked(subjects: Sequence[Subject]) -> Dataset:
         columns[name] = as_column(pd.concat(parts, ignore_index=True).infer_objects())
     whole.frame = pd.DataFrame({name: columns[name] for name in whole.frame.columns})
     whole.weights, whole.sparse_rows = sample.weights, sample.table.sparse_rows
-    whole._class_numbers = None
+    whole.order_classes(None)
     return whole

@@ -4,9 +4,9 @@ import warnings
 
 import numpy as np
 
-from wekacs.bridge.header import Header
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset
+from wekacs.data.header import Header
 from wekacs.errors import WekacsWarning
 from wekacs.learners import WekaLearner
 from wekacs.learners.weka_steps import WekaStep

@@ -6,10 +6,10 @@ import numpy as np
 
 from wekacs.bridge.batches import Batch
 from wekacs.bridge.calls import java_errors, long_call
-from wekacs.bridge.header import Column
 from wekacs.bridge.instances import header_of
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.schemes import Scheme
+from wekacs.data.header import Column
 from wekacs.errors import UsageError
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from wekacs.bridge.fields import field_of, layers, unwrapped
-from wekacs.bridge.header import Header
 from wekacs.bridge.jvm import java_class, weka_version
+from wekacs.data.header import Header
 from wekacs.data.kinds import Floats
 
 RANDOM_FOREST = "weka.classifiers.trees.RandomForest"

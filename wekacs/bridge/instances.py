@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from wekacs.bridge.calls import java_errors
-from wekacs.bridge.header import Column, Header, describe
 from wekacs.bridge.jvm import java_class, start, weka_version
 from wekacs.bridge.table import Sample, Table
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.dates import DEFAULT_PATTERN
+from wekacs.data.header import Column, Header, describe
 from wekacs.errors import DataError, UsageError
 
 

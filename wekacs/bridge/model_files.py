@@ -8,16 +8,17 @@ from wekacs.bridge.batches import Trained
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS
-from wekacs.bridge.header import Header
 from wekacs.bridge.instances import header_of
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import from_bytes, to_bytes
+from wekacs.bridge.table import empty_instances
+from wekacs.data.header import Header
 from wekacs.errors import DataError
 
 
 def weka_file(made: Any, header: Header) -> bytes:
-    return to_bytes(made, header.instances())
+    return to_bytes(made, empty_instances(header))
 
 
 def read_weka_file(blob: bytes, name: str) -> tuple[Any, Header, Scheme]:

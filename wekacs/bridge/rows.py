@@ -7,12 +7,13 @@ from typing import Any, Self
 import numpy as np
 
 from wekacs.bridge.calls import java_errors
-from wekacs.bridge.header import Column, Header, describe
 from wekacs.bridge.instances import unlabelled
 from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import Ints
 from wekacs.data import Dataset, kind_of
 from wekacs.data.classes import COUNT_LABELS, count_labels
+from wekacs.data.dataset import naming
+from wekacs.data.header import Column, Header, describe
 from wekacs.data.kinds import Floats
 
 
@@ -39,7 +40,8 @@ class Rows:
         frame = data.frame
         if self.target.labels == COUNT_LABELS and kind_of(frame[data.target]) == "numeric":
             frame = frame.assign(**{data.target: count_labels(frame[data.target])})
-        table = Table.of(self.table.header, frame, data.sparse_rows)
+        with naming(data):
+            table = Table.of(self.table.header, frame, data.sparse_rows)
         return replace(self, table=table, weights=data.weights)
 
     @property

@@ -6,9 +6,9 @@ import numpy as np
 
 from wekacs.bridge.calls import java_ints, long_call
 from wekacs.bridge.draws import checked_seed
-from wekacs.bridge.header import Header
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.table import Sample
+from wekacs.data.header import Header
 from wekacs.data.kinds import Floats
 from wekacs.errors import DataError, UsageError
 

@@ -10,12 +10,16 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_doubles, java_errors, java_ints, java_matrix
-from wekacs.bridge.header import Header
 from wekacs.bridge.jvm import java_class
 from wekacs.costs.arithmetic import Ints, class_weights, total
 from wekacs.data import Dataset, as_column
+from wekacs.data.dataset import naming
+from wekacs.data.dates import DEFAULT_PATTERN
+from wekacs.data.header import Column, Header
 from wekacs.data.kinds import TEXT, Floats, nominal_column
+from wekacs.data.schema import Schema
 from wekacs.errors import DataError
 
 
@@ -122,7 +126,7 @@ class Table:
 
     def _cross(self) -> Any:
         sparse = None if self.sparse_rows is None else jpype.JArray.of(self.sparse_rows.copy())
-        header = self.header.instances(self.strings)
+        header = empty_instances(self.header, self.strings)
         return java_class("wekacs.bridge.Table")(header, java_matrix(self.values), sparse)
 
 
@@ -140,6 +144,15 @@ class Sample:
         """Every row of `data`. A missing class has the label -1."""
         table = Table.of(Header.of(data), data.frame, data.sparse_rows)
         return cls(table, table.all_rows, np.asarray(data.y.cat.codes, np.int32), data.weights)
+
+    @classmethod
+    def under(cls, schema: Schema, data: Dataset, table: Table | None = None) -> Self:
+        """Every row of what `schema.conform` gave. The caller may have their `table` already."""
+        if table is None:
+            with naming(data):
+                table = Table.of(schema.header, data.frame, data.sparse_rows)
+        labels = np.nan_to_num(schema.targets(data.frame[data.target]), nan=-1).astype(np.int32)
+        return cls(table, table.all_rows, labels, data.weights)
 
     @property
     def X(self) -> pd.DataFrame:
@@ -231,3 +244,28 @@ def _positions(labels: npt.ArrayLike) -> Ints:
             f"Labels are positions of classes, so whole numbers, not {given.dtype.name}."
         )
     return given.astype(np.int32)
+
+
+def empty_instances(header: Header, strings: Mapping[str, Sequence[str]] | None = None) -> Any:
+    """A weka.core.Instances with these columns. `strings` are the values of its string columns."""
+    attributes = [_attribute(each, (strings or {}).get(each.name, ())) for each in header.columns]
+    empty = java_class("weka.core.Instances")(header.relation, backend().list_of(attributes), 0)
+    empty.setClassIndex(-1 if header.class_index is None else header.class_index)
+    return empty
+
+
+def _attribute(column: Column, strings: Sequence[str]) -> Any:
+    new = java_class("weka.core.Attribute")
+    if column.kind == "numeric":
+        attribute = new(column.name)
+    elif column.kind == "nominal":
+        attribute = new(column.name, backend().list_of(column.labels))
+    elif column.kind == "date":
+        attribute = new(column.name, column.date_format or DEFAULT_PATTERN)
+    else:
+        attribute = new(column.name, type(backend().list_of([])) @ None)
+        for text in strings:
+            attribute.addStringValue(text)
+    if column.weight != 1:
+        attribute.setWeight(column.weight)
+    return attribute

@@ -11,11 +11,11 @@ import numpy as np
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.classifiers import J48, RANDOM_TREE, WekaModel
 from wekacs.bridge.fields import field_of, unwrapped
-from wekacs.bridge.header import Header
 from wekacs.bridge.instances import unlabelled
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.table import Table
 from wekacs.costs.arithmetic import TOLERANCE
+from wekacs.data.header import Header
 from wekacs.data.kinds import Floats
 
 Operator = Literal["<=", ">", "<", ">=", "=", "!="]

@@ -3,8 +3,9 @@
 from typing import Any
 
 from wekacs.bridge.batches import copy_of
-from wekacs.bridge.header import Header
 from wekacs.bridge.instances import check_wrapper_works
+from wekacs.bridge.table import empty_instances
+from wekacs.data.header import Header
 
 
 def wrapped(made: Any, header: Header) -> Any:
@@ -16,5 +17,5 @@ def wrapped(made: Any, header: Header) -> Any:
 
     model = (Clusterer if header.class_index is None else Classifier)(jobject=copy_of(made))
     # The wrapper has no other way to be told its `header`, which its `serialize` can write.
-    model._header = Instances(header.instances())
+    model._header = Instances(empty_instances(header))
     return model

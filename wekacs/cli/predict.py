@@ -124,8 +124,8 @@ def predict(
     """
     from wekacs.models.files import read_model
     from wekacs.models.fitted import Fitted
-    from wekacs.models.predictions import Predictions, read_for
-    from wekacs.models.scheme_predictions import listed_predictions, read_for_scheme
+    from wekacs.models.predictions import Predictions
+    from wekacs.models.scheme_predictions import listed_predictions
     from wekacs.review.formats import DOCUMENTS, chosen_format
     from wekacs.review.listing import Review
 
@@ -160,13 +160,12 @@ def predict(
             "--faulty-if-any": bool(faulty_if_any),
         }
         _check_applies(model, trained.kind, [flag for flag, given in for_classes.items() if given])
-        rows, lines = listed_predictions(trained, read_for_scheme(trained, data, **how), target)
+        rows, lines = listed_predictions(trained, data, **how)
         _write(rows, lines, chosen, out)
         return
     fitted, is_review = trained.scored_by(cost, positive), any(for_a_review.values())
     size = (effort or trained.effort) if is_review else None
-    dataset = read_for(fitted, data, size, faulty_if_any=faulty_if_any, **how)
-    predictions = Predictions.of(fitted, dataset, target)
+    predictions = Predictions.of(fitted, data, size, faulty_if_any=faulty_if_any, **how)
     if is_review:
         review = Review.of(predictions, trained, budget, effort, reasons)
         _write_review(review, chosen, out, rules, riskiest_first)

@@ -8,9 +8,9 @@ import numpy as np
 import numpy.typing as npt
 
 from wekacs.costs.matrix import cost_values
-from wekacs.costs.positive import positive_class
 from wekacs.data import label_text
 from wekacs.data.kinds import Floats
+from wekacs.data.positive import positive_class
 from wekacs.errors import UsageError
 
 _CLEAR_MAJORITY = 0.6

@@ -1,7 +1,7 @@
 """Tables in and out: Dataset, ARFF, CSV and the catalogue of public sets. No Java."""
 
 from wekacs.data.csv.write import write_csv
-from wekacs.data.dataset import Dataset
+from wekacs.data.dataset import Dataset, describe_roles
 from wekacs.data.files import replacing
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import (
@@ -14,7 +14,6 @@ from wekacs.data.kinds import (
     label_text,
 )
 from wekacs.data.liac import from_liac, to_liac
-from wekacs.data.quality import describe_roles
 from wekacs.data.reading import as_dataset, read
 from wekacs.data.writing import write
 

@@ -11,6 +11,7 @@ from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import Dataset, unused_name
 from wekacs.data.kinds import Floats, as_nominal, kind_of, nominal_column
 from wekacs.data.labels import truth_of
+from wekacs.data.roles import By, Target
 from wekacs.errors import DataError, WekacsWarning, unknown_name
 
 
@@ -54,7 +55,8 @@ def join_into_class(data: Dataset, patterns: Sequence[str], *, is_later: bool) -
     classes = pd.Series(nominal_column(codes, COUNT_LABELS), rest.index, name=target)
     data.frame = pd.concat([rest, classes], axis="columns")
     data.column_weights = {name: it for name, it in data.column_weights.items() if name in rest}
-    data.target, data._class_numbers, data._faulty_if_any = target, None, tuple(patterns)
+    joined_class = Target(target, By.USER, joined_from=tuple(patterns))
+    data.roles = data.roles.predicting(joined_class).among(data.frame.columns)
 
 
 def _values(column: pd.Series, source: str) -> Floats:

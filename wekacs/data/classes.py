@@ -1,12 +1,12 @@
 """The class column: how any column becomes labels."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from wekacs.data.kinds import Floats, as_nominal, kind_of, label_text, nominal_column, number_text
+from wekacs.data.kinds import as_nominal, kind_of, label_text, nominal_column, number_text
 from wekacs.errors import DataError
 
 COUNT_LABELS = ("nfp", "fp")
@@ -18,7 +18,7 @@ _AS_A_NUMBER = (
 )
 
 
-def class_column(column: pd.Series, numbers: Floats | None = None) -> pd.Series:
+def class_column(column: pd.Series, numbers: Sequence[float] | None = None) -> pd.Series:
     """`column` as a class. `numbers` lists a numeric column's values in label order."""
     kind = kind_of(column)
     if kind == "date":
@@ -41,7 +41,7 @@ def count_labels(counts: pd.Series) -> pd.Categorical:
     return nominal_column((values > 0).astype(np.int8) - np.isnan(values), COUNT_LABELS)
 
 
-def _numbered_classes(column: pd.Series, numbers: Floats | None) -> pd.Categorical:
+def _numbered_classes(column: pd.Series, numbers: Sequence[float] | None) -> pd.Categorical:
     values = column.to_numpy(np.float64)
     present = np.unique(values[~np.isnan(values)])
     known = present if numbers is None else pd.unique(np.concatenate([numbers, present]))
@@ -75,9 +75,13 @@ def spellings(column: pd.Series) -> list[list[str]]:
 def _grouped(labels: Iterable[str]) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
     for label in labels:
-        plain = unicodedata.normalize("NFKC", label).strip().casefold().removesuffix(".")
-        groups.setdefault(plain, []).append(label)
+        groups.setdefault(plain_spelling(label), []).append(label)
     return list(groups.values())
+
+
+def plain_spelling(label: str) -> str:
+    """What is left of a label without the accidents of typing."""
+    return unicodedata.normalize("NFKC", label).strip().casefold().removesuffix(".")
 
 
 def case_variants(column: pd.Series) -> list[list[str]]:

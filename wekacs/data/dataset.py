@@ -4,7 +4,8 @@ import contextlib
 import copy
 import hashlib
 import json
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,11 @@ from wekacs.data.carried_classes import carry_classes
 from wekacs.data.classes import COUNT_LABELS, class_column
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import Floats, as_floats, as_frame, as_nominal, kind_of, kind_of_dtype
+from wekacs.data.overview import overview
+from wekacs.data.positive import positive_class
+from wekacs.data.roles import By, Role, Roles, Target, Use
 from wekacs.errors import DataError, UsageError, unknown_name
+from wekacs.upgrade.datasets import current_dataset_state
 
 
 class Dataset:
@@ -40,26 +45,8 @@ class Dataset:
     time : the column of dates or numbers that orders the rows in time, or None.
     """
 
-    # These defaults also serve Datasets that were pickled without them.
-    project: str | None = None
-    release: int | float | None = None
-    effort: str | None = None
-    time: str | None = None
-    # A catalogue set's own class column, then its other records of defects.
-    _outcomes: tuple[str, ...] = ()
-    # The column that counts the defects which the catalogue's class records.
-    _count_column: str | None = None
-    # The part of `_kept` that the catalogue vouches for, as long as the class is its own.
-    _settled: frozenset[str] = frozenset()
-    # If `wekacs mine` made it, the seconds since 1970 between which a fix made a row faulty.
-    _mined_window: tuple[int, int] | None = None
-    # What the user has settled, so that no check asks again.
-    _target_is_named = False
-    _kept: frozenset[str] = frozenset()
-    # The names and patterns of the columns that the class was made from.
-    _faulty_if_any: tuple[str, ...] = ()
-    # Copies and parts share this set, so that a loop over them warns once.
-    _warned_of: set[str] | None = None
+    # What `target`, `identifiers`, `effort` and `time` read and set.
+    roles: Roles
 
     def __init__(
         self,
@@ -83,22 +70,58 @@ class Dataset:
         self.name = relation if name is None else name
         names, carried = self.frame.columns.tolist(), set(self._known(identifiers or ()))
         candidates = [column for column in names if column not in carried]
-        self._target_is_named, self._warned_of = target is not None, set()
-        if target is None:
-            target = (candidates or names)[-1]
-        self.target = self._known([str(target)])[0]
+        by = By.CHECK if target is None else By.USER
+        target = self._known([(candidates or names)[-1] if target is None else str(target)])[0]
         if identifiers is None:
             kinds = zip(names, map(kind_of_dtype, self.frame.dtypes), strict=True)
-            texts = [column for column, kind in kinds if kind == "string" and column != self.target]
+            texts = [column for column, kind in kinds if kind == "string" and column != target]
             carried = set(find_identifiers(self.frame, texts))
-        carried.discard(self.target)
-        self.identifiers = tuple(column for column in names if column in carried)
+        use = Use(Role.IDENTIFIER, By.CHECK if identifiers is None else By.USER)
+        self.roles = Roles(Target(target, by)).using(filter(carried.__contains__, names), use)
         self.date_formats = dict(date_formats or {})
         self.column_weights = dict(column_weights or {})
         self.sparse_rows = None if sparse_rows is None else np.asarray(sparse_rows, dtype=bool)
         self.credit = credit
-        # A numeric target's values in label order, where the rows alone do not tell.
-        self._class_numbers: Floats | None = None
+        self.project: str | None = None
+        self.release: int | float | None = None
+        # Copies and parts share this set, so that a loop over them warns once.
+        self._warned_of: set[str] = set()
+
+    @property
+    def target(self) -> str:
+        return self.roles.target.name
+
+    @target.setter
+    def target(self, name: str) -> None:
+        if name != self.target:
+            self.roles = self.roles.predicting(Target(name, By.USER))
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        return self.roles.carried
+
+    @identifiers.setter
+    def identifiers(self, names: Iterable[str]) -> None:
+        old, new = set(self.roles.carried), list(names)
+        added = [name for name in new if name not in old]
+        roles = self.roles.unsettling(old.difference(new))
+        self.roles = roles.using(added, Use(Role.IDENTIFIER, By.USER)).among(self.frame.columns)
+
+    @property
+    def effort(self) -> str | None:
+        return self.roles.effort
+
+    @effort.setter
+    def effort(self, name: str | None) -> None:
+        self.roles = replace(self.roles, effort=name)
+
+    @property
+    def time(self) -> str | None:
+        return self.roles.time
+
+    @time.setter
+    def time(self, name: str | None) -> None:
+        self.roles = replace(self.roles, time=name)
 
     @property
     def X(self) -> pd.DataFrame:
@@ -111,16 +134,12 @@ class Dataset:
     @property
     def y(self) -> pd.Series:
         """The class of each row, as a Categorical. A count of defects becomes {nfp,fp}."""
-        try:
-            return class_column(self.frame[self.target], self._class_numbers)
-        except DataError as error:
-            raise DataError(f"{self.name}: {error}") from None
+        with naming(self):
+            return class_column(self.frame[self.target], self.roles.target.numbers)
 
     @property
     def is_positive(self) -> pd.Series:
         """`y` as True for the positive class and else False, which scikit-learn expects."""
-        from wekacs.costs.positive import positive_class
-
         y = self.y
         labels, codes = y.cat.categories, y.cat.codes.to_numpy()
         weights = np.bincount(codes + 1, self.weights, len(labels) + 1)[1:]
@@ -153,9 +172,20 @@ class Dataset:
             part.frame[self.target] = as_nominal(target).array[chosen]
         part.weights = self.weights[chosen].copy()
         part.sparse_rows = None if self.sparse_rows is None else self.sparse_rows[chosen]
-        if self._class_numbers is None and kind_of(target) == "numeric":
-            part._class_numbers = np.unique(target.dropna().to_numpy(np.float64))
+        if self.roles.target.numbers is None and kind_of(target) == "numeric":
+            part.order_classes(np.unique(target.dropna().to_numpy(np.float64)).tolist())
         return part
+
+    def with_columns(self, frame: pd.DataFrame) -> Self:
+        """The same rows with the columns of `frame`. Those that it had keep their roles."""
+        other = copy.copy(self)
+        other.frame, other.roles = frame, self.roles.among(frame.columns)
+        return other
+
+    def order_classes(self, numbers: Iterable[float] | None) -> None:
+        """Set the label order of a numeric target's values. With None, the rows decide."""
+        order = None if numbers is None else tuple(map(float, numbers))
+        self.roles = replace(self.roles, target=replace(self.roles.target, numbers=order))
 
     def fingerprint(self) -> str:
         """SHA-256 of all that is learned from. The same data always gives the same value."""
@@ -184,21 +214,17 @@ class Dataset:
             add("sparse", self.sparse_rows.astype(np.float64))
         return digest.hexdigest()
 
-    @property
-    def _has_its_own_class(self) -> bool:
-        """Whether the class is the one that the catalogue or mining gave it."""
-        return self._outcomes[:1] == (self.target,)
-
-    def _defect_counts(self) -> Floats | None:
+    def defect_counts(self) -> Floats | None:
         """Each row's number of defects, or None if the set does not count those of its class."""
         target = self.frame[self.target]
         if kind_of(target) == "numeric":
             is_count = tuple(self.y.cat.categories) == COUNT_LABELS
             return target.to_numpy(np.float64, copy=True) if is_count else None
-        if not self._has_its_own_class or self._count_column not in self.frame.columns:
+        counts = self.roles.outcomes.counts
+        if not self.roles.has_own_class or counts not in self.frame.columns:
             return None
         # By way of objects, since the column may have been read as labels.
-        return self.frame[self._count_column].astype(object).to_numpy(np.float64)
+        return self.frame[counts].astype(object).to_numpy(np.float64)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -208,12 +234,32 @@ class Dataset:
         return f"<Dataset {self.name!r}: {rows} rows, {columns} columns, target {self.target!r}>"
 
     def _repr_html_(self) -> str:
-        from wekacs.data.overview import overview
+        classes = self.y if can_be_labels(self) else None
+        return overview(self.name, self.frame, self.roles, classes, describe_roles(self))
 
-        return overview(self)
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"roles": self.roles.described()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = current_dataset_state(state)
+        vars(self).update(state, roles=Roles.restored(state["roles"]))
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     def _known(self, names: Iterable[str]) -> list[str]:
         return known_columns(self.frame.columns.tolist(), names)
+
+
+@contextlib.contextmanager
+def naming(data: Dataset) -> Iterator[None]:
+    """Start the message of any DataError with the name of `data`."""
+    try:
+        yield
+    except DataError as error:
+        raise DataError(f"{data.name}: {error}") from None
 
 
 def known_columns(columns: Iterable[str], names: Iterable[str]) -> list[str]:
@@ -237,6 +283,25 @@ def can_be_labels(data: Dataset) -> bool:
         return kind_of(data.y) == "nominal"
     except DataError:
         return False
+
+
+def describe_roles(data: Dataset, name: str | None = None, *, has_labels: bool = True) -> list[str]:
+    """The sentences with which a command says how it takes the columns."""
+    name = data.name if name is None else name
+    lines = [f"Credit for {name}: {data.credit}."] if data.credit else []
+    if data.identifiers:
+        lines.append(f"Carried along but not learned from: {', '.join(data.identifiers)}.")
+    how = ""
+    if joined := data.roles.target.joined_from:
+        how = f": fp if any of {', '.join(joined)} says so, else nfp"
+    elif has_labels and _is_count(data):
+        how = ", read as a count of defects: fp above 0, else nfp"
+    return [*lines, f"The class column of {name} is {data.target!r}{how}."]
+
+
+def _is_count(data: Dataset) -> bool:
+    is_numeric = kind_of(data.frame[data.target]) == "numeric"
+    return is_numeric and can_be_labels(data) and tuple(data.y.cat.categories) == COUNT_LABELS
 
 
 def checked_weights(weights: npt.ArrayLike | None, rows: int) -> Floats:

@@ -4,15 +4,15 @@ import itertools
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self, TypeAlias, TypeVar
+from dataclasses import replace
+from typing import NamedTuple, Self, TypeVar
 
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of
+from wekacs.data.roles import By, Outcomes, Role, Use, Window
 from wekacs.errors import WekacsWarning
 
 Release = TypeVar("Release")
-# From when to when a fix made a file faulty, in seconds since 1970.
-Window: TypeAlias = tuple[int, int]
 
 
 class Mined(NamedTuple):
@@ -43,20 +43,24 @@ class Mined(NamedTuple):
     @classmethod
     def of(cls, data: Dataset) -> Self | None:
         """As `data` stands now, if it was mined, so that writing it again loses nothing."""
-        if data._mined_window is None:
+        outcomes, vouched = data.roles.outcomes, data.roles.vouched_for(By.HEADER)
+        if outcomes.window is None:
             return None
-        metrics = [name for name in data.frame.columns if name in data._settled]
-        label = (*data._outcomes, data.target)[0]
-        return cls(data.project, data.release, data.effort, label, metrics, data._mined_window)
+        metrics = [name for name in data.frame.columns if name in vouched]
+        label = outcomes.label or data.target
+        return cls(data.project, data.release, data.effort, label, metrics, outcomes.window)
 
     def apply(self, data: Dataset) -> None:
         """Take what still applies: columns may have been removed or renamed."""
-        data.project, data.release, data._mined_window = self.project, self.release, self.window
+        data.project, data.release = self.project, self.release
         if self.effort in data.frame.columns and kind_of(data.frame[self.effort]) == "numeric":
             data.effort = self.effort
-        if self.label in data.frame.columns:
-            data._outcomes = (self.label,)
-            data._kept = data._settled = frozenset(self.metrics).intersection(data.frame.columns)
+        label = self.label if self.label in data.frame.columns else None
+        data.roles = replace(data.roles, outcomes=Outcomes(label, window=self.window))
+        if label is not None:
+            learned = set(data.frame.columns).difference(data.identifiers)
+            metrics = filter(learned.__contains__, self.metrics)
+            data.roles = data.roles.using(metrics, Use(Role.FEATURE, By.HEADER))
 
 
 def _share_fixes(earlier: Window | None, later: Window | None) -> bool:
@@ -77,7 +81,7 @@ def a_window_apart(
 
 def warn_of_shared_fixes(releases: Sequence[Dataset]) -> None:
     """For labelled releases of one project, oldest first."""
-    pairs = list(itertools.pairwise(data._mined_window for data in releases))
+    pairs = list(itertools.pairwise(data.roles.outcomes.window for data in releases))
     if close := sum(_share_fixes(*pair) for pair in pairs):
         warnings.warn(
             f"The windows overlap in {close} of the {len(pairs)} pairs of successive releases of "

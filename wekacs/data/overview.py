@@ -1,35 +1,31 @@
 """A Dataset as a notebook shows it."""
 
-import contextlib
-
 import pandas as pd
 
 from wekacs.data import notebook
-from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of, number_text
-from wekacs.data.quality import describe_roles
-from wekacs.errors import DataError
+from wekacs.data.roles import Roles
 
 _MOST_LABELS = 5
 
 
-def overview(data: Dataset) -> str:
-    rows, columns = data.frame.shape
-    classes = None
-    with contextlib.suppress(DataError):  # Its class is then a number to predict.
-        classes = data.y.value_counts(sort=False).to_frame("rows")
-    tables = {"Classes": classes, "Columns": _columns(data), "First rows": data.frame.head()}
-    title = f"{data.name}: {rows:,} rows, {columns:,} columns"
-    return notebook.display(title, describe_roles(data), tables)
+def overview(
+    name: str, frame: pd.DataFrame, roles: Roles, classes: pd.Series | None, lines: list[str]
+) -> str:
+    """With no `classes`, the target is a number to predict."""
+    sizes = None if classes is None else classes.value_counts(sort=False).to_frame("rows")
+    tables = {"Classes": sizes, "Columns": _columns(frame, roles), "First rows": frame.head()}
+    title = f"{name}: {frame.shape[0]:,} rows, {frame.shape[1]:,} columns"
+    return notebook.display(title, lines, tables)
 
 
-def _columns(data: Dataset) -> pd.DataFrame:
-    roles = {data.target: "class", **dict.fromkeys(data.identifiers, "carried along")}
+def _columns(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:
+    parts = {roles.target.name: "class", **dict.fromkeys(roles.carried, "carried along")}
     described = [
-        (kind_of(column), roles.get(str(name), "learned from"), column.isna().sum(), _span(column))
-        for name, column in data.frame.items()
+        (kind_of(column), parts.get(str(name), "learned from"), column.isna().sum(), _span(column))
+        for name, column in frame.items()
     ]
-    return pd.DataFrame(described, data.frame.columns, ["kind", "role", "missing", "values"])
+    return pd.DataFrame(described, frame.columns, ["kind", "role", "missing", "values"])
 
 
 def _span(column: pd.Series) -> str:

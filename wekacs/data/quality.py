@@ -5,9 +5,8 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import Dataset
-from wekacs.data.kinds import Mask, as_floats, kind_of
+from wekacs.data.kinds import Mask, as_floats
 from wekacs.errors import DataError, WekacsWarning
 
 
@@ -40,20 +39,6 @@ def without_leaks(data: Dataset, duplicates: bool, conflicts: bool) -> Dataset:
     return data
 
 
-def describe_roles(data: Dataset, name: str | None = None, *, has_labels: bool = True) -> list[str]:
-    """The sentences with which a command says how it takes the columns."""
-    name = data.name if name is None else name
-    lines = [f"Credit for {name}: {data.credit}."] if data.credit else []
-    if data.identifiers:
-        lines.append(f"Carried along but not learned from: {', '.join(data.identifiers)}.")
-    how = ""
-    if data._faulty_if_any:
-        how = f": fp if any of {', '.join(data._faulty_if_any)} says so, else nfp"
-    elif has_labels and _is_count(data):
-        how = ", read as a count of defects: fp above 0, else nfp"
-    return [*lines, f"The class column of {name} is {data.target!r}{how}."]
-
-
 def _groups_and_labels(data: Dataset) -> pd.DataFrame:
     """Rows with equal metrics get the same group. Missing equals missing."""
     group = np.zeros(len(data), dtype=np.int64)
@@ -69,9 +54,3 @@ def _labels(data: Dataset) -> pd.Series:
         return data.y
     except DataError:
         return data.frame[data.target]
-
-
-def _is_count(data: Dataset) -> bool:
-    labels = _labels(data)
-    became_nominal = kind_of(labels) != kind_of(data.frame[data.target])
-    return became_nominal and tuple(labels.cat.categories) == COUNT_LABELS

@@ -23,6 +23,16 @@ from wekacs.data.kinds import as_column, as_nominal, kind_of
 from wekacs.data.limits import Limits
 from wekacs.data.options import Names, Options, listed, split_names
 from wekacs.data.quality import without_leaks
+from wekacs.data.roles import (
+    IGNORED,
+    NAMES_ROWS,
+    ORDERS_ROWS,
+    RECORDS_DEFECTS,
+    By,
+    Role,
+    Target,
+    Use,
+)
 from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 
 Source: TypeAlias = StrPath | IO[str] | IO[bytes]
@@ -157,7 +167,8 @@ def from_frame(frame: pd.DataFrame, target: str | None = None) -> Dataset:
     """A user's DataFrame. A named index is carried along as identifiers."""
     index = [name for name in frame.index.names if name is not None and name not in frame.columns]
     data = Dataset(frame.reset_index(index) if index else frame, target=target)
-    _set_identifiers(data, {*data.identifiers, *map(str, index)})
+    indexed = data.roles.using(map(str, index), Use(Role.IDENTIFIER, By.USER))
+    data.roles = indexed.among(data.frame.columns)
     return data
 
 
@@ -182,7 +193,7 @@ def _read_file(
     data, declares_labels = read_file(source, name, options, limits, encoding)
     names = list(data.frame.columns)
     # Only a file that says which column is its class has one that is not the last.
-    data._target_is_named = data.target != options.target_among(names)
+    _say_who_chose(data, By.CHECK if data.target == options.target_among(names) else By.HEADER)
     if options.faulty_if_any:
         return data
     if not declares_labels:
@@ -213,7 +224,9 @@ def _spelt(variants: list[list[str]]) -> str:
 def _arranged(data: Dataset, options: Options, source: str) -> Dataset:
     names = list(data.frame.columns)
     # Only `keep` has these learned from, whatever becomes the class or is read as labels.
-    withheld = {*data._outcomes, data.time} & {*data.identifiers, data.target}
+    unlearned, outcomes = {*data.identifiers, data.target}, data.roles.outcomes
+    withheld = dict.fromkeys(unlearned & {outcomes.label, *outcomes.others}, RECORDS_DEFECTS)
+    withheld |= dict.fromkeys(unlearned & {data.time}, ORDERS_ROWS)
     nominal = options.columns("nominal", names)
     for name in nominal:
         data.frame[name] = as_nominal(data.frame[name])
@@ -222,45 +235,43 @@ def _arranged(data: Dataset, options: Options, source: str) -> Dataset:
     }
     target = options.target_among(names, data.target)
     if target != data.target:
-        data.target, data._class_numbers, data._faulty_if_any = target, None, ()
-        data._target_is_named = False
+        data.roles = data.roles.predicting(Target(target))
     texts = options.columns("text", names)
     for name in texts:
         data.frame[name] = as_column(data.frame[name].astype(object))
     kept, ignored = options.columns("keep", names) + texts, options.columns("ignore", names)
-    carried = set(data.identifiers)
     if options.faulty_if_any:
-        carried |= _with_joined_class(data, options)
-    data._target_is_named |= options.target is not None or bool(data._faulty_if_any)
-    _keep(data, kept)
+        _join_class(data, options)
+    if options.target is not None:
+        _say_who_chose(data, By.HEADER if data.roles.has_own_class else By.USER)
     set_history(data, options, source, [*split_names(options.nominal, names), *texts])
-    if options.time is not None and options.time not in data._kept - data._settled:
-        withheld.add(options.time)
-    carried = (carried - set(nominal)).union(filter(None, withheld))
-    _set_identifiers(data, carried - set(kept) | set(ignored))
+    roles = data.roles
+    if options.time is not None and options.time not in roles.vouched_for(By.USER):
+        withheld[options.time] = ORDERS_ROWS
+    if not roles.has_own_class:
+        # The header vouched for them as predictors of another class.
+        roles = roles.unsettling(roles.vouched_for(By.HEADER))
+    roles = roles.unsettling(set(nominal).intersection(roles.carried))
+    for name, use in withheld.items():
+        roles = roles.using([name], use)
+    roles = roles.using(kept, Use(Role.FEATURE, By.USER)).using(ignored, IGNORED)
+    data.roles = roles.among(data.frame.columns)
     return without_leaks(data, options.drop_duplicates, options.drop_conflicts)
 
 
-def _keep(data: Dataset, kept: list[str]) -> None:
-    if not data._has_its_own_class:
-        data._kept, data._settled = data._kept - data._settled, frozenset()
-    data._kept, data._settled = data._kept | set(kept), data._settled - set(kept)
+def _say_who_chose(data: Dataset, by: By) -> None:
+    data.roles = data.roles.predicting(dataclasses.replace(data.roles.target, by=by))
 
 
-def _with_joined_class(data: Dataset, options: Options) -> set[str]:
-    """Apply `faulty_if_any`. Gives the column that was read as the class, if it names rows."""
+def _join_class(data: Dataset, options: Options) -> None:
+    """Apply `faulty_if_any`. The column that was read as the class may then name the rows."""
     last, is_later = data.target, options.needed is not None
     patterns = split_names(options.faulty_if_any, list(data.frame.columns))
-    if tuple(patterns) == data._faulty_if_any:
-        return set()
+    if tuple(patterns) == data.roles.target.joined_from:
+        return
     join_into_class(data, patterns, is_later=is_later)
-    if last == data.target or last not in data.frame or kind_of(data.frame[last]) in _MEASURED:
-        return set()
-    return set(find_identifiers(data.frame, [last]))
-
-
-def _set_identifiers(data: Dataset, names: set[str]) -> None:
-    data.identifiers = tuple(name for name in data.frame.columns if name in names - {data.target})
+    if last in data.frame and kind_of(data.frame[last]) not in _MEASURED:
+        data.roles = data.roles.using(find_identifiers(data.frame, [last]), NAMES_ROWS)
 
 
 def _not_found(name: str, path: Path) -> Exception:

@@ -126,7 +126,7 @@ def _settled(data: Dataset) -> Dataset:
         column_weights=data.column_weights,
         sparse_rows=data.sparse_rows if has_same_rows else None,
     )
-    fresh._class_numbers = data._class_numbers
+    fresh.order_classes(data.roles.target.numbers)
     if mined := Mined.of(data):
         mined.apply(fresh)
     return fresh

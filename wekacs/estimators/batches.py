@@ -6,19 +6,21 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import column_or_1d
 
 from wekacs.bridge.batches import Batch
-from wekacs.bridge.header import Header, describe
 from wekacs.bridge.instances import has_class, is_instances
 from wekacs.bridge.table import Table
-from wekacs.data import Dataset, as_column, kind_of
+from wekacs.data import Dataset, kind_of
 from wekacs.data.dataset import unused_name
+from wekacs.data.header import Header, describe
 from wekacs.data.kinds import Floats
-from wekacs.errors import DataError, UsageError, WekacsWarning
+from wekacs.data.roles import By
+from wekacs.errors import DataError, WekacsWarning
 from wekacs.estimators.conversion import (
     as_table,
     check_alone,
+    checked_numbers,
+    checked_targets,
     has_names,
     learnable,
     unwrapped_data,
@@ -53,7 +55,7 @@ def without_target(X: Any, sample_weight: Any, strings: bool) -> Given:
     check_alone(None, sample_weight)
     if is_instances(X) and not has_class(X):
         return Given.of(data, data.identifiers, None, True)
-    if not data._target_is_named and kind_of(data.frame[data.target]) == "numeric":
+    if data.roles.target.by == By.CHECK and kind_of(data.frame[data.target]) == "numeric":
         warnings.warn(
             f"The last column, {data.target!r}, is taken for the class and left out. To use "
             "every column, pass data.frame.",
@@ -68,43 +70,13 @@ def with_numeric_target(X: Any, y: Any, sample_weight: Any, strings: bool) -> Gi
     data = unwrapped_data(X)
     if isinstance(data, Dataset):
         check_alone(y, sample_weight)
-        _numbers(data.frame[data.target], f"Column {data.target!r}")
+        checked_numbers(data.frame[data.target], f"Column {data.target!r}")
         return Given.of(data, data.identifiers, data.target, True)
     frame = learnable(as_table(X), strings)
     targets = checked_targets(y, len(frame))
     target = _free_name(frame, targets, y)
     data = _dataset(frame.assign(**{target: targets}), sample_weight)
     return Given.of(data, (), target, has_names(X))
-
-
-def checked_targets(y: Any, rows: int) -> Floats:
-    targets = _numbers(as_column(y_column(y)), "y")
-    if len(targets) != rows:
-        raise DataError(f"X has {rows} rows, but y has {len(targets)}.")
-    return targets
-
-
-def y_column(y: Any) -> pd.Series:
-    if y is None:
-        raise DataError("This estimator requires y to be passed, but the target y is None.")
-    if isinstance(y, str):
-        raise UsageError(f"y must hold the value of each row, not a name such as {y!r}.")
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
-    return pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else column_or_1d(y, warn=True))
-
-
-def _numbers(column: pd.Series, called: str) -> Floats:
-    if kind_of(column) != "numeric":
-        holds = "dates" if kind_of(column) == "date" else "labels"
-        raise DataError(
-            f"{called} holds {holds}, and a regression needs numbers. Choose another target, or "
-            "use WekaClassifier for labels."
-        )
-    numbers: Floats = column.to_numpy(np.float64)
-    if np.isinf(numbers).any():
-        raise DataError(f"{called} is infinite in row {np.isinf(numbers).argmax() + 1}.")
-    return numbers
 
 
 def _free_name(frame: pd.DataFrame, targets: Floats, y: Any) -> str:

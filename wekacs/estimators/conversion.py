@@ -10,12 +10,12 @@ import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 
 from wekacs.bridge.draws import checked_seed
-from wekacs.bridge.header import Header
 from wekacs.bridge.instances import from_instances, is_instances
 from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import Ints
 from wekacs.data import (
     Dataset,
+    as_column,
     as_dataset,
     as_frame,
     as_labels,
@@ -26,8 +26,10 @@ from wekacs.data import (
 )
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import checked_weights, unused_name
+from wekacs.data.header import Header
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, kind_of_dtype
+from wekacs.data.schema import Schema
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.callers import CallerLabels
 from wekacs.estimators.renumbering import original_labels
@@ -83,24 +85,35 @@ def check_alone(y: Any, sample_weight: Any) -> None:
         )
 
 
-def later_batch(
-    X: Any, y: Any, sample_weight: Any, columns: Columns, owner: str
-) -> tuple[Table, Any, Floats]:
-    """The table, target and weights of more training rows."""
+def more_rows(
+    X: Any, y: Any, sample_weight: Any, schema: Schema, owner: str
+) -> tuple[Table, Floats, Floats]:
+    """The table, targets and weights for `partial_fit`. A label cannot be added any more."""
     X = unwrapped_data(X)
-    table = table_of(X, columns, owner)
-    if not isinstance(X, Dataset):
-        return table, y, checked_weights(_as_array(sample_weight), len(table))
-    check_alone(y, sample_weight)
-    predicted = columns.header.target.name
-    is_input = X.target in columns.names
-    if columns.named and (is_input or (X.target != predicted and predicted in X.frame.columns)):
+    table = table_of(X, Columns(schema.header, schema.by_name), owner)
+    if isinstance(X, Dataset):
+        check_alone(y, sample_weight)
+        _check_same_class(X, schema)
+        data = schema.conform(X, target=X.target, exactly=True)
+        return table, schema.targets(data.frame[data.target]), data.weights
+    if schema.target_kind == "number":
+        targets = checked_targets(y, len(table))
+    else:
+        targets = schema.targets(pd.Series(checked_classes(y)), exactly=True)
+    if len(targets) != len(table):
+        raise DataError(f"X has {len(table)} rows, but y has {len(targets)}.")
+    return table, targets, checked_weights(_as_array(sample_weight), len(table))
+
+
+def _check_same_class(data: Dataset, schema: Schema) -> None:
+    predicted, is_input = schema.header.target.name, data.target in schema.names
+    is_beside = data.target != predicted and predicted in data.frame.columns
+    if schema.by_name and (is_input or is_beside):
         role = "learns from" if is_input else "does not know"
         raise DataError(
-            f"The class of {X.name} is {X.target!r}, which the model {role}. It predicts "
+            f"The class of {data.name} is {data.target!r}, which the model {role}. It predicts "
             f"{predicted!r}: name that column with target=."
         )
-    return table, X.frame[X.target], X.weights
 
 
 def table_of(X: Any, columns: Columns, owner: str) -> GivenTable:
@@ -234,6 +247,36 @@ def checked_classes(y: Any) -> pd.Categorical:
         if len(odd := numbers[~np.isfinite(numbers) | (numbers != np.floor(numbers))]):
             raise DataError(f"Unknown label type: y is continuous ({odd[0]:g} is no class).")
     return classes
+
+
+def checked_targets(y: Any, rows: int) -> Floats:
+    targets = checked_numbers(as_column(y_column(y)), "y")
+    if len(targets) != rows:
+        raise DataError(f"X has {rows} rows, but y has {len(targets)}.")
+    return targets
+
+
+def y_column(y: Any) -> pd.Series:
+    if y is None:
+        raise DataError("This estimator requires y to be passed, but the target y is None.")
+    if isinstance(y, str):
+        raise UsageError(f"y must hold the value of each row, not a name such as {y!r}.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    return pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else column_or_1d(y, warn=True))
+
+
+def checked_numbers(column: pd.Series, called: str) -> Floats:
+    if kind_of(column) != "numeric":
+        holds = "dates" if kind_of(column) == "date" else "labels"
+        raise DataError(
+            f"{called} holds {holds}, and a regression needs numbers. Choose another target, or "
+            "use WekaClassifier for labels."
+        )
+    numbers: Floats = column.to_numpy(np.float64)
+    if np.isinf(numbers).any():
+        raise DataError(f"{called} is infinite in row {np.isinf(numbers).argmax() + 1}.")
+    return numbers
 
 
 def seed_of(random_state: Any) -> int:

@@ -12,11 +12,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import FittedFilter
-from wekacs.bridge.header import Header, describe
 from wekacs.bridge.instances import unlabelled
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.table import Sample, Table
 from wekacs.data import Dataset, label_text
+from wekacs.data.header import Header, describe
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.conversion import (
     as_table,

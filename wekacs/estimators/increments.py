@@ -7,10 +7,9 @@ import pandas as pd
 
 from wekacs.bridge.table import Sample
 from wekacs.costs.arithmetic import Ints
-from wekacs.data import Dataset, kind_of, label_text
-from wekacs.data.classes import COUNT_LABELS, count_labels
+from wekacs.data import Dataset, label_text
 from wekacs.errors import DataError, UsageError
-from wekacs.estimators.conversion import checked_classes, later_batch, training_of, unwrapped_data
+from wekacs.estimators.conversion import checked_classes, more_rows, training_of, unwrapped_data
 from wekacs.learners import WekaLearner
 from wekacs.models.fitted import Fitted
 from wekacs.models.increments import untrained
@@ -35,22 +34,10 @@ def first_sample(
 
 
 def later_sample(fitted: Fitted, X: Any, y: Any, classes: Any, sample_weight: Any) -> Sample:
-    X = unwrapped_data(X)
-    table, y, weights = later_batch(X, y, sample_weight, fitted.columns, "WekaClassifier")
     if classes is not None:
         _positions(classes, fitted.labels)
-    labels = _positions(_classes(X, fitted) if isinstance(X, Dataset) else y, fitted.labels)
-    if len(labels) != len(table):
-        raise DataError(f"X has {len(table)} rows, but y has {len(labels)}.")
-    return Sample(table, table.all_rows, labels, weights)
-
-
-def _classes(data: Dataset, fitted: Fitted) -> Any:
-    """A few rows may not show that their class is a count of defects, but the model knows."""
-    column = data.frame[data.target]
-    if fitted.header.target.labels == COUNT_LABELS and kind_of(column) == "numeric":
-        return count_labels(column)
-    return data.y
+    table, targets, weights = more_rows(X, y, sample_weight, fitted.schema, "WekaClassifier")
+    return Sample(table, table.all_rows, np.nan_to_num(targets, nan=-1).astype(np.int32), weights)
 
 
 def _declaring(y: Any, classes: Any) -> pd.Series:

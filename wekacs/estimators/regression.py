@@ -14,8 +14,8 @@ from wekacs.bridge.tree_nodes import is_tree
 from wekacs.bridge.updating import begin, is_updateable, update
 from wekacs.bridge.wrapper import wrapped
 from wekacs.data.kinds import Floats
-from wekacs.estimators.batches import checked_targets, with_numeric_target
-from wekacs.estimators.conversion import later_batch, seed_if_set
+from wekacs.estimators.batches import with_numeric_target
+from wekacs.estimators.conversion import more_rows, seed_if_set
 from wekacs.estimators.display import TreeDisplay
 from wekacs.estimators.scheme_base import SchemeEstimator, scheme_text, weighted_for
 from wekacs.learners import WekaLearner, parse_learner
@@ -73,8 +73,8 @@ class WekaRegressor(TreeDisplay, RegressorMixin, SchemeEstimator):  # type: igno
         """Train on more rows. Only Weka's updateable classes have this, such as SGD and IBk."""
         if hasattr(self, "n_features_in_"):
             fitted = self._fitted
-            table, y, weights = later_batch(X, y, sample_weight, fitted.columns, "WekaRegressor")
-            batch = Batch(table, weights, checked_targets(y, len(table)))
+            table, y, weights = more_rows(X, y, sample_weight, fitted.schema, "WekaRegressor")
+            batch = Batch(table, weights, y)
             batch = weighted_for(fitted.trained.made, batch)
         else:
             fitted, batch = _untrained(self._regressor(), X, y, sample_weight)

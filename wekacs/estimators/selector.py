@@ -1,6 +1,5 @@
 """Weka's attribute selection as a scikit-learn selector."""
 
-import copy
 import warnings
 from typing import Any, Self
 
@@ -20,8 +19,8 @@ from wekacs.data import Dataset, as_column, kind_of, label_text
 from wekacs.data.dataset import can_be_labels
 from wekacs.data.kinds import Floats
 from wekacs.errors import UsageError, WekacsWarning
-from wekacs.estimators.batches import Given, with_numeric_target, without_target, y_column
-from wekacs.estimators.conversion import training_of, unwrapped_data
+from wekacs.estimators.batches import Given, with_numeric_target, without_target
+from wekacs.estimators.conversion import training_of, unwrapped_data, y_column
 from wekacs.estimators.scheme_base import SchemeEstimator, scheme_text, weighted_for
 from wekacs.models.fitted_schemes import FittedScheme, provenance_of
 
@@ -200,10 +199,7 @@ def _as_array(X: Any) -> Any:
 
 def _with_only(data: Dataset, chosen: list[str]) -> Dataset:
     kept = {*chosen, *data.identifiers, data.target}
-    part = copy.copy(data)
-    part.frame = data.frame[[name for name in data.frame.columns if name in kept]]
-    part.effort, part.time = (name if name in kept else None for name in (data.effort, data.time))
-    return part
+    return data.with_columns(data.frame[[name for name in data.frame.columns if name in kept]])
 
 
 def _made_like(X: Any, made: pd.DataFrame) -> Any:

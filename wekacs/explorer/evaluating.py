@@ -20,9 +20,9 @@ from wekacs.explorer.tables import (
     Tables,
     filtered,
     parsed_filters,
-    read_tables,
-    test_rows,
+    read_data,
     warn_of_seen_rows,
+    with_test,
 )
 from wekacs.study.overlap import describe_overlap
 from wekacs.user_code import describe_failure
@@ -80,20 +80,23 @@ def evaluate(
     mode = Mode.of(folds, split, preserve_order, test is not None, on_training, seed)
     asked = Asked.of(learner, technique, cost_ratio, cost_matrix, positive, engine)
     schemes = parsed_filters(filters)
-    tables = read_tables(data, test, reading, bool(schemes))
-    if regression and not schemes and kind_of(_class_of(tables.data)) not in ("numeric", "date"):
+    as_read = dataset = read_data(data, reading, bool(schemes))
+    if regression and not schemes and kind_of(_class_of(dataset)) not in ("numeric", "date"):
         raise UsageError(
-            f"Regression needs a class of numbers, and {tables.data.target!r} holds labels. "
+            f"Regression needs a class of numbers, and {dataset.target!r} holds labels. "
             "--target names another column."
         )
-    if regression is None and tables.data._has_its_own_class and asked.takes_labels:
+    if regression is None and dataset.roles.has_own_class and asked.takes_labels:
         regression = False
-    as_read = tables.data
     if schemes:
-        tables = filtered(tables, schemes, reading.get("target"), as_labels=regression is False)
+        before = with_test(dataset, test, regression is False, reading)
+        after = filtered(before, schemes, reading.get("target"), as_labels=regression is False)
+        dataset, test = after.data, after.test
         if mode.holds_rows_out:
             warn_of_seen_rows(schemes)
-    rows, scored = _rows(tables, _has_labels(tables.data, asked, regression))
+    as_labels = _has_labels(dataset, asked, regression)
+    tables = with_test(dataset, test, as_labels, {} if schemes else reading)
+    rows, scored = _rows(tables, as_labels)
     findings = _checked(as_read, tables.data) if rows.target.kind == "nominal" else []
     run, matrix = asked.run(rows, tables.data)
     parts = mode.parts(tables.data.name, rows, scored)
@@ -153,7 +156,7 @@ def _rows(tables: Tables, as_labels: bool) -> tuple[Rows, Rows]:
         raise DataError(f"{data.name} has no row with a class.")
     if test is None:
         return rows, rows
-    scored = test_rows(rows, test)
+    scored = rows.alike(test)
     if as_labels and (overlap := describe_overlap(rows.sample, scored.sample, data, test)):
         warnings.warn(overlap, WekacsWarning, stacklevel=3)
     return rows, scored

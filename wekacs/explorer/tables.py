@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import filtered_batches, is_supervised
 from wekacs.bridge.instances import from_instances, is_instances
 from wekacs.bridge.rows import Rows
 from wekacs.bridge.schemes import Scheme
-from wekacs.data import Dataset, as_dataset
-from wekacs.errors import DataError, UsageError, WekacsWarning
-from wekacs.study.sources import read_test
+from wekacs.data import Dataset, as_dataset, kind_of
+from wekacs.data.roles import Roles, Target
+from wekacs.data.schema import Schema, as_saved
+from wekacs.errors import DataError, UnknownNameError, UsageError, WekacsWarning
 from wekacs.words import in_words
 
 
@@ -26,35 +25,28 @@ class Tables:
     test: Dataset | None
 
 
-def read_tables(data: Any, test: Any, reading: Mapping[str, Any], has_filters: bool) -> Tables:
+def read_data(data: Any, reading: Mapping[str, Any], has_filters: bool) -> Dataset:
     """With filters, `target` may name a column that only they make."""
-    data, test = (from_instances(each) if is_instances(each) else each for each in (data, test))
+    given = from_instances(data) if is_instances(data) else data
     try:
-        dataset = as_dataset(data, **reading)
-    except UsageError as error:
-        if not has_filters or f"Unknown column {reading.get('target')!r}" not in str(error):
+        dataset = as_dataset(given, **reading)
+    except UnknownNameError as error:
+        if not has_filters or error.name != reading.get("target"):
             raise
-        reading = {**reading, "target": None}
-        dataset = as_dataset(data, **reading)
+        dataset = as_dataset(given, **{**reading, "target": None})
     if not len(dataset):
         raise DataError(f"{dataset.name} has no rows.")
-    return Tables(dataset, None if test is None else read_test(test, dataset, reading, None))
+    return dataset
 
 
-def test_rows(rows: Rows, test: Dataset) -> Rows:
-    try:
-        scored = rows.alike(test)
-    except DataError as error:
-        raise DataError(f"{test.name}: {error}") from None
-    if np.isnan(scored.classes).all():
-        known = f" of the training data ({', '.join(rows.target.labels)})" * bool(
-            rows.target.labels
-        )
-        raise DataError(
-            f"{test.name} has no row with a class{known}. `wekacs train` and `wekacs predict` "
-            "label such a file."
-        )
-    return scored
+def with_test(data: Dataset, test: Any, as_labels: bool, reading: Mapping[str, Any]) -> Tables:
+    """Unless it is taken `as_labels`, a class of numbers stays one."""
+    if test is None:
+        return Tables(data, None)
+    is_number = not as_labels and kind_of(data.frame[data.target]) in ("numeric", "date")
+    schema = Schema.of(data, "number" if is_number else "labels")
+    given = from_instances(test) if is_instances(test) else test
+    return Tables(data, schema.conform(given, labelled=True, **as_saved(reading)))
 
 
 def parsed_filters(filters: str | Sequence[str]) -> list[Scheme]:
@@ -75,7 +67,7 @@ def filtered(tables: Tables, filters: Sequence[Scheme], target: Any, as_labels: 
             stacklevel=3,
         )
     rows = Rows.of(data, as_labels=as_labels)
-    batches = [rows.instances(), *([] if test is None else [test_rows(rows, test).instances()])]
+    batches = [rows.instances(), *([] if test is None else [rows.alike(test).instances()])]
     has_class = True
     for scheme in filters:
         batches = filtered_batches(scheme, batches)
@@ -94,8 +86,11 @@ def filtered(tables: Tables, filters: Sequence[Scheme], target: Any, as_labels: 
 def _as_filtered(instances: Any, before: Dataset | None, target: Any) -> Dataset:
     assert before is not None
     data = from_instances(instances)
-    data.name, data.credit, data.identifiers = before.name, before.credit, ()
-    data._kept, data._target_is_named = before._kept, before._target_is_named
+    data.name, data.credit = before.name, before.credit
+    vouched = {name: before.roles.use_of(name) for name in before.roles.vouched_for()}
+    data.roles = Roles(Target(data.target, before.roles.target.by), vouched).among(
+        data.frame.columns
+    )
     return data if target is None else as_dataset(data, target=target)
 
 

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.header import Header, describe
 from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import Ints
 from wekacs.data import as_frame
+from wekacs.data.header import Header, describe
 from wekacs.data.kinds import Floats
 from wekacs.errors import UsageError
 from wekacs.learners.learner import DEFAULT_SEED, Learner, Model, own_labels

@@ -13,10 +13,10 @@ import pandas as pd
 
 from wekacs.bridge.families import EVALUATORS, FILTERS, SEARCHES, Family
 from wekacs.bridge.filters import FittedFilter
-from wekacs.bridge.header import Header
 from wekacs.bridge.instances import unlabelled
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.table import Sample, Table
+from wekacs.data.header import Header
 from wekacs.errors import DataError, UsageError
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.steps import Step, Stepped, Transform

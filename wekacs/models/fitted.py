@@ -7,13 +7,15 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from wekacs.bridge.header import Header
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.table import Table
 from wekacs.costs import Cost
 from wekacs.costs.by_row import miss_factors
 from wekacs.costs.stated import stated_costs
+from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, label_text
+from wekacs.data.roles import NAMES_ROWS, Roles
+from wekacs.data.schema import Schema
 from wekacs.errors import UsageError
 from wekacs.models.profile import DeferredProfile, Profile
 from wekacs.models.recipe import Recipe
@@ -32,6 +34,12 @@ class Columns:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.header.features]
+
+    def schema(self, provenance: dict[str, Any]) -> Schema:
+        bare = Schema.of_header(self.header, self.named)
+        target = replace(bare.roles.target, joined_from=tuple(provenance.get("faulty_if_any", ())))
+        roles = Roles(target).using(provenance.get("identifiers", ()), NAMES_ROWS)
+        return replace(bare, roles=roles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +73,10 @@ class Fitted(ChecksPackages):
     def releases(self) -> list[str]:
         """The names of those that the advice trained on, if it was given several."""
         return list(self.provenance.get("advice", {}).get("trained_on", ()))
+
+    @property
+    def schema(self) -> Schema:
+        return self.columns.schema(self.provenance)
 
     @property
     def header(self) -> Header:

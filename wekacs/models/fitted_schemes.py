@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from wekacs.bridge.batches import Batch, Trained
-from wekacs.bridge.header import Header
 from wekacs.bridge.selectors import Selection
 from wekacs.data import Dataset
+from wekacs.data.header import Header
+from wekacs.data.schema import Schema
 from wekacs.models.fitted import Columns
 from wekacs.models.software import ChecksPackages, Keyed, software_of
 
@@ -27,6 +28,10 @@ class FittedScheme(ChecksPackages):
     provenance: dict[str, Any]
     clusters: list[int] | None = None
     selection: Selection | None = None
+
+    @property
+    def schema(self) -> Schema:
+        return self.columns.schema(self.provenance)
 
     @property
     def header(self) -> Header:

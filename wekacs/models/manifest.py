@@ -7,12 +7,12 @@ from typing import Any, get_args
 
 import numpy as np
 
-from wekacs.bridge.header import Column, Header
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import check_allowed, check_same_weka
 from wekacs.costs import CostMatrix
 from wekacs.costs.stated import is_ratio
 from wekacs.data import label_text
+from wekacs.data.header import Column, Header
 from wekacs.data.kinds import Kind
 from wekacs.errors import DataError
 from wekacs.learners import WekaLearner

@@ -1,6 +1,5 @@
 """A model applied to a file: one line for each row, and the measures if the file has labels."""
 
-import copy
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,38 +9,19 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from wekacs.bridge.header import Column, Header
-from wekacs.bridge.table import Table
+from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import Ints
 from wekacs.costs.by_row import miss_factors
-from wekacs.data import Dataset, find_identifiers, kind_of
+from wekacs.data import Dataset
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.identifiers import DATES, identifying
-from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.identifiers import making_room
-from wekacs.data.kinds import TEXT, Floats, nominal_column
-from wekacs.data.labels import truth_of
-from wekacs.data.reading import read_with_labels
-from wekacs.errors import DataError, UsageError, WekacsWarning
+from wekacs.data.kinds import Floats, nominal_column
+from wekacs.errors import UsageError, WekacsWarning
 from wekacs.measures import measure_prediction
 from wekacs.models.fitted import Fitted
 from wekacs.models.rules import deciding_rules
 from wekacs.techniques import Prediction
-
-
-def read_for(fitted: Fitted, source: Any, effort: str | None = None, **options: Any) -> Dataset:
-    """`read`, but what the model knows as text stays text: a label 01, a version 1.10."""
-    header = fitted.header
-    texts = [each.name for each in header.features if each.kind in ("nominal", "string")]
-    texts += fitted.provenance.get("identifiers", ())
-    target = options.get("target") or header.target.name
-    if header.target.labels != COUNT_LABELS:
-        texts.append(target)
-    if not options.get("target") and not options.get("faulty_if_any"):
-        options["faulty_if_any"] = fitted.provenance.get("faulty_if_any")
-    labels = [name for name in texts if name not in (fitted.cost_column, effort)]
-    needed = {target, fitted.cost_column, effort, *fitted.columns.names}
-    return read_with_labels(source, labels, needed=needed, **options)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,21 +40,20 @@ class Predictions:
 
     @classmethod
     def of(
-        cls, fitted: Fitted, data: Dataset, target: str | None = None, table: Table | None = None
+        cls,
+        fitted: Fitted,
+        source: Any,
+        effort: str | None = None,
+        table: Table | None = None,
+        **reading: Any,
     ) -> Self:
-        """`table` is `data` under the model's header, if the caller has that already."""
-        try:
-            if table is None:
-                table = Table.of(fitted.header, data.frame, data.sparse_rows)
-        except DataError as error:
-            raise DataError(f"{data.name}: {error}") from None
-        actual, target = None, target or fitted.header.target.name
-        if data._faulty_if_any:
-            actual = _joined_labels(fitted, data)
-        elif target in data.frame.columns:
-            actual = _labels(fitted.header.target, data.frame[target])
-        known = actual is not None and bool((actual >= 0).any())
-        is_same = actual is not None and _is_training_data(fitted, table, actual, data.weights)
+        """`table` is the data under the model's header, if the caller has that already."""
+        schema, numbers = fitted.schema, (fitted.cost_column, effort)
+        data = schema.conform(source, numbers=numbers, positive=fitted.positive, **reading)
+        sample = Sample.under(schema, data, table)
+        table, actual = sample.table, sample.labels
+        known = bool((actual >= 0).any())
+        is_same = known and _is_training_data(fitted, table, actual, data.weights)
         # The advice may train on several releases, whose stacked rows have one fingerprint.
         is_part = known and len(fitted.releases) > 1 and data.name in fitted.releases
         if is_same or is_part:
@@ -114,12 +93,12 @@ class Predictions:
 
     def _carried(self, added: Collection[str]) -> pd.DataFrame:
         """The columns that tell the rows apart, under names that are not among those `added`."""
-        carried = making_room(self.data.frame[self._identifiers()], added)
+        carried = making_room(self.data.frame[list(self.data.identifiers)], added)
         if carried.columns.empty:
             carried = pd.DataFrame({"row": self.table.all_rows + 1})
-        taken = {*self._identifiers(), *added, "row"}
+        taken = {*self.data.identifiers, *added, "row"}
         # In stacked releases a file's name repeats, so reading takes it for an ordinary label.
-        naming = [name for name in _naming_columns(self.data, self.fitted) if name not in taken]
+        naming = [name for name in _naming_columns(self.data) if name not in taken]
         return pd.concat([carried, self.data.frame[naming]], axis="columns")
 
     def measures(self) -> pd.Series | None:
@@ -143,9 +122,6 @@ class Predictions:
         labels, scores = self.prediction.labels, self.prediction.probabilities[:, positive]
         return measure_prediction(self.actual, labels, scores, weights, matrix, positive, factors)
 
-    def _identifiers(self) -> list[str]:
-        return identifiers_in(self.data, self.fitted.header, self.fitted.provenance)
-
 
 def class_to_rank_by(fitted: Fitted) -> int:
     if fitted.positive is None:
@@ -153,35 +129,9 @@ def class_to_rank_by(fitted: Fitted) -> int:
     return fitted.positive
 
 
-def identifiers_in(data: Dataset, header: Header, provenance: dict[str, Any]) -> list[str]:
-    """The columns of `data` that name its rows, for a model with this header and provenance."""
-    frame, learned = data.frame, {column.name for column in header.columns}
-    found = list(data.identifiers)
-    # With no class in the file, the reader takes its last column for one, whatever it holds.
-    if data.target not in learned and kind_of(frame[data.target]) != "numeric":
-        found += find_identifiers(frame, [data.target])
-    names = [*provenance.get("identifiers", ()), *found]
-    return [name for name in dict.fromkeys(names) if name in frame.columns]
-
-
-def _naming_columns(data: Dataset, fitted: Fitted) -> list[str]:
+def _naming_columns(data: Dataset) -> list[str]:
     """The columns that help to tell the rows apart, though reading did not set them aside."""
-    whole, target = data, fitted.header.target.name
-    if data.target != target and not data._faulty_if_any:
-        # The file has no class, or not last, and its last column may be one of them.
-        whole = copy.copy(data)
-        whole.frame, whole.target = data.frame.assign(**{target: 0.0}), target
-    return [name for name, what in identifying(View(whole)).items() if what != DATES]
-
-
-def _joined_labels(fitted: Fitted, data: Dataset) -> Ints:
-    """A class from `faulty_if_any`, in the model's own two labels."""
-    truths = [truth_of(label) for label in fitted.header.target.labels]
-    faulty = truths.index(True) if truths.count(True) == 1 else fitted.positive
-    if len(truths) != 2 or faulty is None:
-        raise UsageError("--faulty-if-any needs a model of two classes, one of them positive.")
-    actual: Ints = np.array([1 - faulty, faulty, -1], np.int32)[data.y.cat.codes.to_numpy()]
-    return actual
+    return [name for name, what in identifying(View(data)).items() if what != DATES]
 
 
 def _is_training_data(fitted: Fitted, table: Table, actual: Ints, weights: Floats) -> bool:
@@ -201,11 +151,3 @@ def _is_training_data(fitted: Fitted, table: Table, actual: Ints, weights: Float
         sparse_rows=table.sparse_rows,
     )
     return bool(as_trained.fingerprint() == fitted.provenance.get("data_sha256"))
-
-
-def _labels(target: Column, given: pd.Series) -> Ints:
-    if target.labels == COUNT_LABELS:
-        counts = pd.to_numeric(given.astype(TEXT), errors="coerce").to_numpy(np.float64)
-        if (counts[given.notna().to_numpy()] >= 0).all():
-            return np.where(np.isnan(counts), -1, counts > 0).astype(np.int32)
-    return np.nan_to_num(target.encode(given), nan=-1).astype(np.int32)

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from wekacs.bridge.header import Column
 from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import Ints
+from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
 
 _MOST_ROWS = 20_000

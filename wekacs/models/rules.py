@@ -7,9 +7,9 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.bridge.classifiers import WekaModel
-from wekacs.bridge.header import Header
 from wekacs.bridge.table import Table
 from wekacs.bridge.tree_nodes import Leaf, Test, graphviz, leaves
+from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, number_text
 from wekacs.errors import UsageError
 from wekacs.models.fitted import Fitted

@@ -13,34 +13,25 @@ from wekacs.bridge.table import Table
 from wekacs.data import Dataset
 from wekacs.data.identifiers import making_room
 from wekacs.data.kinds import Floats
-from wekacs.data.reading import read_with_labels
 from wekacs.errors import DataError, WekacsWarning
 from wekacs.models.fitted_schemes import FittedScheme
-from wekacs.models.predictions import identifiers_in
-
-
-def read_for_scheme(fitted: FittedScheme, source: str, **options: Any) -> Dataset:
-    """`read`, but what the model knows as text stays text."""
-    texts = [each.name for each in fitted.header.features if each.kind in ("nominal", "string")]
-    texts += fitted.provenance.get("identifiers", ())
-    needed = {options.get("target"), *(column.name for column in fitted.header.columns)}
-    return read_with_labels(source, texts, needed=needed, **options)
 
 
 def listed_predictions(
-    fitted: FittedScheme, data: Dataset, target: str | None
+    fitted: FittedScheme, source: str, **reading: Any
 ) -> tuple[pd.DataFrame, list[str]]:
     """The rows to write, and the lines to print."""
+    data = fitted.schema.conform(source, **reading)
     try:
         table = Table.of(fitted.header, data.frame, data.sparse_rows)
         added, lines = (
             _clustered(fitted, table)
             if fitted.kind == "clusterer"
-            else _regressed(fitted, table, data, target or fitted.header.target.name)
+            else _regressed(fitted, table, data, data.target)
         )
     except DataError as error:
         raise DataError(f"{data.name}: {error}") from None
-    carried = making_room(data.frame[identifiers_in(data, fitted.header, fitted.provenance)], added)
+    carried = making_room(data.frame[list(data.identifiers)], added)
     if carried.columns.empty:
         carried = pd.DataFrame({"row": table.all_rows + 1})
     return carried.assign(**added), lines

@@ -109,7 +109,11 @@ def fit_and_record(
         "rows": len(data),
         "identifiers": list(data.identifiers),
         "technique": describe_technique(method.technique),
-        **({"faulty_if_any": list(data._faulty_if_any)} if data._faulty_if_any else {}),
+        **(
+            {"faulty_if_any": list(data.roles.target.joined_from)}
+            if data.roles.target.joined_from
+            else {}
+        ),
     }
     return Fitted(
         training.columns,

@@ -3,9 +3,10 @@
 from collections import Counter
 
 from wekacs.costs import positive_class
+from wekacs.data import describe_roles
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of_dtype
-from wekacs.data.quality import conflicting_rows, constant_columns, describe_roles, duplicate_rows
+from wekacs.data.quality import conflicting_rows, constant_columns, duplicate_rows
 from wekacs.errors import DataError, WekacsError
 from wekacs.words import first_few
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekacs.bridge.header import Column
 from wekacs.bridge.table import Table
+from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
 from wekacs.errors import WekacsWarning
 from wekacs.models.fitted import Fitted

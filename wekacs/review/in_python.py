@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.header import Column, Header, describe
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset, as_dataset, as_frame, label_text
 from wekacs.data.dataset import unused_name
+from wekacs.data.header import Column, Header, describe
 from wekacs.errors import UsageError
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.conversion import as_table, has_names, table_of, unwrapped_data
 from wekacs.learners.scikit import ScikitModel, is_scikit_classifier
 from wekacs.models.files import read_model
 from wekacs.models.fitted import Columns, Fitted, label_array
-from wekacs.models.predictions import Predictions, read_for
+from wekacs.models.predictions import Predictions
 from wekacs.review.drift import warn_of_differences
 from wekacs.review.facts import facts_of
 from wekacs.review.listing import Review
@@ -66,15 +66,15 @@ def review_list(
     named = (
         given if is_source or isinstance(given, Dataset) or has_names(given) else as_table(given)
     )
-    dataset = read_for(fitted, named, effort or trained.effort, target=target)
     # A scikit-learn learner gets the user's own columns, as it does from `predict`.
-    table = table_of(
-        given if isinstance(given, pd.DataFrame) else dataset, fitted.columns, "The model"
-    )
-    review = Review.of(
-        Predictions.of(fitted, dataset, target, table), trained, budget, effort, reasons
-    )
-    warn_of_differences(review.differences, dataset.name)
+    table = None
+    if not fitted.schema.by_name and is_source:
+        given = named = as_dataset(given)
+    if isinstance(given, pd.DataFrame) or not fitted.schema.by_name:
+        table = table_of(given, fitted.columns, "The model")
+    predictions = Predictions.of(fitted, named, effort or trained.effort, table, target=target)
+    review = Review.of(predictions, trained, budget, effort, reasons)
+    warn_of_differences(review.differences, predictions.data.name)
     warn_of_cautions(review)
     every_row = rows_of(review)
     facts = facts_of(review, Sheet.of(review, every_row))

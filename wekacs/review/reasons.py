@@ -12,9 +12,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.header import Column
 from wekacs.bridge.table import Table
 from wekacs.costs.arithmetic import Ints
+from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
 from wekacs.models.profile import Profile
 from wekacs.review.drift import FILES_OF_A_RELEASE

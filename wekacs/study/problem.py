@@ -9,10 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from wekacs.bridge.table import Sample, Table
+from wekacs.bridge.table import Sample
 from wekacs.costs import CostMatrix, cost_values, positive_class
 from wekacs.data import Dataset, kind_of
 from wekacs.data.kinds import Floats, number_text
+from wekacs.data.schema import Schema
 from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.learners.text_columns import warn_of_unread_text
 from wekacs.measures import NEED_EFFORT
@@ -53,7 +54,7 @@ class Problem(Subject):
             matrices = _matrices(entry, sample, positive)
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
-        test = None if entry.test is None else _test_sample(entry.test, sample)
+        test = None if entry.test is None else Sample.under(Schema.of(entry.data), entry.test)
         overlap = None
         if entry.test is not None and test is not None:
             if overlap := describe_overlap(sample, test, entry.data, entry.test):
@@ -153,21 +154,6 @@ def _checked_methods(entry: Entry, sample: Sample, costs: list[Costs]) -> tuple[
     return tuple(entry.methods)
 
 
-def _test_sample(test: Dataset, training: Sample) -> Sample:
-    header = training.table.header
-    try:
-        table = Table.of(header, test.frame, test.sparse_rows)
-    except DataError as error:
-        raise DataError(f"{test.name}: {error}") from None
-    labels = np.nan_to_num(header.target.encode(test.y), nan=-1).astype(np.int32)
-    if (labels < 0).all():
-        raise DataError(
-            f"{test.name} has no row with one of the training data's classes "
-            f"({', '.join(header.target.labels)})."
-        )
-    return Sample(table, table.all_rows, labels, test.weights)
-
-
 def _chosen_efforts(entry: Entry, plan: Plan, scored: Dataset) -> tuple[str | None, Floats | None]:
     """A column that was asked for must serve. The one that the data came with only may."""
     asked = plan.effort if entry.effort is None else entry.effort
@@ -184,7 +170,7 @@ def _chosen_efforts(entry: Entry, plan: Plan, scored: Dataset) -> tuple[str | No
 
 def _defects(data: Dataset, scored: Sample, positive: int | None) -> Floats | None:
     """The counts of defects, unless the positive class is the one without any."""
-    counts = data._defect_counts()
+    counts = data.defect_counts()
     return counts if counts is not None and (counts[scored.labels == positive] > 0).any() else None
 
 

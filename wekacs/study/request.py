@@ -13,6 +13,8 @@ from wekacs.costs import Cost, CostMatrix, positive_class
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.checks import check_columns
+from wekacs.data.roles import By
+from wekacs.data.schema import Schema, as_saved
 from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.measures import NEED_COSTS, Measure, measure_named
 from wekacs.study.arguments import READING, as_list, ratio_range, split_commas
@@ -21,7 +23,6 @@ from wekacs.study.plan import Entry, Plan
 from wekacs.study.sources import (
     Source,
     is_path,
-    read_test,
     smallest_class,
     sources_of,
     with_two_classes,
@@ -196,7 +197,7 @@ class Request:
 
     def _read(self, source: Source) -> Dataset:
         data = source.read(self.reading)
-        if self.groups is None or self.groups in data._kept - data._settled:
+        if self.groups is None or self.groups in data.roles.vouched_for(By.USER):
             return data
         if self.groups not in data.frame.columns:
             raise UsageError(f"{data.name}: {unknown_name('column', self.groups, data.frame)}")
@@ -205,7 +206,9 @@ class Request:
                 f"{data.name}: column {self.groups!r} cannot be both the class and the groups. "
                 "Name the class with --target."
             )
-        return as_dataset(data, ignore=self.groups)
+        data = as_dataset(data, ignore=self.groups)
+        data.roles = dataclasses.replace(data.roles, group=self.groups)
+        return data
 
     def _entry(self, source: Source, data: Dataset, methods: Any, costs: list[Cost]) -> Entry:
         findings, positive, effort = (
@@ -214,8 +217,11 @@ class Request:
         )
         test = None
         if self.test is not None:
-            reading = source.reading(self.reading)
-            test = read_test(self.test, data, reading, effort or self.effort or data.effort)
+            size, saved = (
+                effort or self.effort or data.effort,
+                as_saved(source.reading(self.reading)),
+            )
+            test = Schema.of(data).conform(self.test, labelled=True, numbers=[size], **saved)
         return Entry(data, source.origin, methods, costs, test, findings, positive, effort)
 
     def _with_command(

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekacs.data import Dataset, as_dataset, catalogue, kind_of
+from wekacs.data import Dataset, as_dataset, catalogue
 from wekacs.data.folders import data_files, is_folder
-from wekacs.data.reading import read_with_labels
 from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.study.arguments import READING, as_list
 from wekacs.validation.projects import check_folder_order
@@ -102,28 +101,6 @@ def with_two_classes(
     if are_releases:
         check_folder_order([data for source, data in kept if source.is_from_folder])
     return kept, notes
-
-
-def read_test(source: Any, training: Dataset, reading: Mapping[str, Any], effort: Any) -> Dataset:
-    """A test file, with its columns read as the training data has them."""
-    kinds = {str(name): kind_of(column) for name, column in training.X.items()}
-    labels = [name for name, kind in kinds.items() if kind in ("nominal", "string")]
-    target = training.frame[training.target]
-    # Read on its own, a class column of 0 and 1 would be a count, with other labels.
-    if kind_of(target) == "nominal" and "0" in target.cat.categories:
-        labels.append(training.target)
-    options = {name: reading.get(name) for name in ("missing", "decimal", "encoding")}
-    needed = {training.target, effort, *training.X.columns}
-    if training._faulty_if_any:
-        options["faulty_if_any"] = training._faulty_if_any
-        test = read_with_labels(source, labels, needed=needed, **options)
-        if test._faulty_if_any:
-            return test
-        if training.target not in test.frame:
-            patterns = " or ".join(map(repr, training._faulty_if_any))
-            raise DataError(f"{test.name} has no column {patterns} to make its class from.")
-        return as_dataset(test, target=training.target)
-    return read_with_labels(source, labels, target=training.target, needed=needed, **options)
 
 
 def _checked(table: Mapping[str, Any]) -> dict[str, Any]:

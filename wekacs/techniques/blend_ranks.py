@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekacs.bridge.header import Column, Header
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import Ints
+from wekacs.data.header import Column, Header
 from wekacs.data.kinds import Floats
 from wekacs.learners.learner import Model
 from wekacs.learners.stock import WekaLearner

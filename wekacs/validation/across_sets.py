@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wekacs.errors import WekacsWarning
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
-from wekacs.validation.stacking import class_places, recoded, stacked
+from wekacs.validation.stacking import class_places, rows_under, stacked
 from wekacs.validation.validation import Fold, Split, Subject, Test, Validation, signature_of
 from wekacs.words import in_words
 
@@ -75,7 +75,7 @@ class AcrossSets(Validation):
             training, tests = stacked(transfer.sources, columns), []
             for subject, number in folds:
                 places = class_places(subject, transfer.sources[0])
-                rows = recoded(subject, training.table.header, places).labelled()
+                rows = rows_under(training.table.header, subject, places).labelled()
                 tests.append(Test(subject.name, number, rows, places))
             yield Split(training, tests)
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.header import Column, Header
 from wekacs.bridge.table import Sample, Table
+from wekacs.data.header import Column, Header
 from wekacs.data.kinds import TEXT
+from wekacs.data.schema import Schema
 from wekacs.validation.validation import Subject
 
 
@@ -19,7 +20,7 @@ def stacked(sources: Sequence[Subject], columns: Sequence[str]) -> Sample:
     """
     first = sources[0]
     header = _shared_header([each.sample.table.header for each in sources], set(columns))
-    parts = [recoded(each, header, class_places(each, first)) for each in sources]
+    parts = [rows_under(header, each, class_places(each, first)) for each in sources]
     if len(parts) == 1:
         return parts[0]
     values = np.hstack([part.table.values for part in parts])
@@ -33,13 +34,15 @@ def stacked(sources: Sequence[Subject], columns: Sequence[str]) -> Sample:
     return Sample(table, table.all_rows, np.concatenate(labels), np.concatenate(weights))
 
 
-def recoded(subject: Subject, header: Header, places: Sequence[int]) -> Sample:
+def rows_under(header: Header, subject: Subject, places: Sequence[int]) -> Sample:
     """The set's rows under `header`, with its classes moved to `places`."""
-    table = subject.sample.table
-    if (table.header.columns, table.header.class_index) != (header.columns, header.class_index):
-        table = Table.of(header, subject.data.frame, subject.data.sparse_rows)
-    labels = np.array([*places, -1], np.int32)[subject.sample.labels]
-    return Sample(table, table.all_rows, labels, subject.sample.weights)
+    own, labels = subject.sample.table.header, [header.target.labels[at] for at in places]
+    if (own.columns, own.class_index) == (header.columns, header.class_index):
+        return subject.sample
+    schema, data = Schema.of_header(header), subject.data
+    as_labels = data.with_columns(data.frame.assign(**{data.target: data.y}))
+    renamed = dict(zip(subject.labels, labels, strict=True))
+    return Sample.under(schema, schema.conform(as_labels, target=data.target, renamed=renamed))
 
 
 def class_places(subject: Subject, like: Subject) -> tuple[int, ...]:

@@ -13,6 +13,7 @@ from wekacs.data.arff.tokens import BadValue
 from wekacs.data.dataset import Dataset
 from wekacs.data.dates import DEFAULT_PATTERN
 from wekacs.data.kinds import TEXT, Floats, nominal_column
+from wekacs.data.roles import By, Role, Use
 from wekacs.data.text import Text
 
 # A table with more cells than this, of which few are listed, gets pandas' sparse columns.
@@ -55,8 +56,8 @@ def read_rows(text: Text, header: Header) -> Dataset:
         },
         sparse_rows=np.concatenate(table.is_sparse) if table.cells else None,
     )
-    if header.class_numbers is not None:
-        data._class_numbers = np.array(header.class_numbers)
+    data.order_classes(header.class_numbers)
+    data.roles = data.roles.using(header.identifiers or (), Use(Role.IDENTIFIER, By.HEADER))
     if header.mined is not None:
         header.mined.apply(data)
     return data

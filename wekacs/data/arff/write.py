@@ -51,11 +51,11 @@ def _unusual_roles(data: Dataset) -> dict[str, object]:
         roles = {}
     if mined := Mined.of(data):
         roles.update(target=data.target, identifiers=data.identifiers, mined=mined._asdict())
-    if data._class_numbers is not None:
+    if (numbers := data.roles.target.numbers) is not None:
         plain.target = data.target
         try:
             if list(plain.y.cat.categories) != list(data.y.cat.categories):
-                roles.update(target=data.target, classes=data._class_numbers.tolist())
+                roles.update(target=data.target, classes=list(numbers))
         except DataError:
             pass  # The column is no class, so its labels have no order to keep.
     return roles

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wekacs.data.catalogue.entries import ENTRIES, Entry
 from wekacs.data.dataset import Dataset
+from wekacs.data.roles import RECORDS_DEFECTS, By, Outcomes, Role, Roles, Use
 
 
 def load(name: str, read_file: Callable[[Path], Dataset]) -> Dataset:
@@ -22,11 +23,14 @@ def load(name: str, read_file: Callable[[Path], Dataset]) -> Dataset:
 
 
 def _settle_columns(data: Dataset, entry: Entry, target: str) -> None:
-    data.effort, data.time, data._count_column = entry.effort, entry.time, entry.counts
-    data._outcomes = (target, *entry.outcomes)
-    carried = {*data._outcomes, *entry.identifiers}
-    data.identifiers = tuple(name for name in data.frame.columns if name in carried - {data.target})
-    data._kept = data._settled = frozenset(data.frame.columns) - carried
+    outcomes = Outcomes(target, tuple(entry.outcomes), entry.counts)
+    data.roles = (
+        Roles(data.roles.target, effort=entry.effort, time=entry.time, outcomes=outcomes)
+        .using(data.frame.columns.drop(target), Use(Role.FEATURE, By.HEADER))
+        .using(entry.identifiers, Use(Role.IDENTIFIER, By.HEADER))
+        .using([target, *entry.outcomes], RECORDS_DEFECTS)
+        .among(data.frame.columns)
+    )
     if entry.counts != target and entry.files[0].endswith(".csv"):
         # Otherwise the first row would decide, and a group's sets would differ in label order.
         labels = data.frame[target].cat

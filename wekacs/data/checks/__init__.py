@@ -25,8 +25,6 @@ def findings_of(data: Dataset) -> list[Finding]:
 def check_columns(data: Dataset, *, again: bool = True) -> list[Finding]:
     """Warn of each finding. Without `again`, not of those that this data has drawn before."""
     found = findings_of(data)
-    if data._warned_of is None:
-        data._warned_of = set()
     for finding in found:
         if again or finding.claim not in data._warned_of:
             warnings.warn(str(finding), WekacsWarning, stacklevel=2)

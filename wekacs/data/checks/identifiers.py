@@ -43,7 +43,7 @@ _MOSTLY = 0.9
 
 def check(view: View, apart_from: Iterable[str]) -> Finding | None:
     data = view.data
-    skipped = {*apart_from, *data._kept}
+    skipped = {*apart_from, *data.roles.vouched_for()}
     found = {name: what for name, what in identifying(view).items() if name not in skipped}
     if not found:
         return None

@@ -97,7 +97,8 @@ def leaking(view: View) -> Leaks:
     plain |= sides.blurred(apart_from=plain)
     is_related = any(each.mcc >= _RELATED and each.is_beyond_chance(1) for each in records.values())
     found = plain | set(records) if plain or is_related else plain
-    listed = [name for name in view.learned if name in found and name not in view.data._kept]
+    kept = view.data.roles.vouched_for()
+    listed = [name for name in view.learned if name in found and name not in kept]
     return Leaks(listed, [name for name in listed if name in plain])
 
 

@@ -7,6 +7,7 @@ from wekacs.data.checks.finding import Finding, options
 from wekacs.data.dataset import Dataset
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, kind_of
+from wekacs.data.roles import By
 
 # Most modules have no defect, and few have many.
 _USUAL_ZEROS = 0.4
@@ -19,7 +20,9 @@ _FEW_ROWS = 10
 
 def check(data: Dataset) -> Finding | None:
     target = data.target
-    if target in data._kept or not is_quantity(data, plainly=data._target_is_named):
+    if target in data.roles.vouched_for() or not is_quantity(
+        data, plainly=data.roles.target.by != By.CHECK
+    ):
         return None
     remedies = [("If any value above 0 does mean faulty", options(keep=[target]))]
     if columns.has_at_most(data.frame[target].to_numpy(np.float64), FEW_LABELS):

@@ -13,7 +13,7 @@ _MOST_GROUPS = 3
 
 def check(view: View, apart_from: Iterable[str]) -> Iterator[Finding]:
     data = view.data
-    skipped = {*apart_from, *data._kept}
+    skipped = {*apart_from, *data.roles.vouched_for()}
     for name, column in view.learned.items():
         if name in skipped or kind_of(column) != "nominal":
             continue

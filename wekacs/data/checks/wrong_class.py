@@ -13,6 +13,7 @@ from wekacs.data.checks.overlap import Overlap
 from wekacs.data.dataset import Dataset
 from wekacs.data.identifiers import FEW_LABELS, identifies_rows
 from wekacs.data.kinds import as_floats, kind_of
+from wekacs.data.roles import By
 from wekacs.words import in_words, named
 
 _OFTEN_EMPTY = 0.2
@@ -24,9 +25,9 @@ _MOSTLY = 0.8
 
 def check(view: View) -> Finding | None:
     data, last, classes = view.data, view.target, view.classes
-    if data._target_is_named or not len(data):
+    if data.roles.target.by != By.CHECK or not len(data):
         return None
-    others = {name: view.learned[name] for name in _without(view.learned, data._kept)}
+    others = {name: view.learned[name] for name in _without(view.learned, data.roles.vouched_for())}
     labels = 0 if classes is None else len(classes.cat.categories)
     is_listing = classes is not None and labels > 2 and _lists_names(last, labels)
     is_usable = classes is not None and not is_listing
@@ -232,7 +233,7 @@ def _marks_alike(one: pd.Series, other: pd.Series) -> bool:
 
 def _point_to(data: Dataset, better: str) -> Finding:
     then = copy.copy(data)
-    then.target, then._class_numbers = better, None
+    then.target = better
     leaking = leaks.leaking(view := View(then))
     # Remarks are written once the class is known, and a count that is 0 here is not elsewhere.
     late = [data.target] if _is_remarks(data) else []

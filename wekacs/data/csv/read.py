@@ -15,6 +15,7 @@ from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import kind_of, nominal_column
 from wekacs.data.options import Options, listed
 from wekacs.data.origin import Origin
+from wekacs.data.roles import NAMES_ROWS
 from wekacs.data.text import Text, shown
 from wekacs.errors import DataError
 
@@ -83,9 +84,10 @@ def dataset_of(cells: Cells, origin: Origin, options: Options) -> Dataset:
     if columns[0] in unnamed and len(columns[0].cells) == len(frame):
         # The row numbers that pandas and R write.
         identifiers.add(names[0])
-    data = Dataset(frame, target=target, identifiers=identifiers - set(reader.nominal))
+    data = Dataset(frame, target=target, identifiers=())
+    data.roles = data.roles.using(identifiers - set(reader.nominal), NAMES_ROWS).among(names)
     if kind_of(frame[target]) == "numeric":
-        data._class_numbers = np.asarray(frame[target].dropna().unique())
+        data.order_classes(frame[target].dropna().unique())
     return data
 
 

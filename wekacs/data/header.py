@@ -3,19 +3,32 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.backend import backend
-from wekacs.bridge.jvm import java_class
-from wekacs.data import Dataset, as_column, as_floats, as_nominal, kind_of, label_text
-from wekacs.data.dates import DEFAULT_PATTERN
-from wekacs.data.kinds import TEXT, Floats, Kind, is_plain_number, kind_of_dtype, nominal_column
+from wekacs.data.dataset import Dataset
+from wekacs.data.kinds import (
+    TEXT,
+    Floats,
+    Kind,
+    as_column,
+    as_floats,
+    as_nominal,
+    is_plain_number,
+    kind_of,
+    kind_of_dtype,
+    label_text,
+    nominal_column,
+)
 from wekacs.errors import DataError, WekacsWarning
 
 _MOST_NAMED = 5
+
+# What becomes of a Dataset's class: `Dataset.y`, the number that it holds, one more column to
+# learn from, or nothing.
+ClassAs = Literal["labels", "number", "feature", "left out"]
 
 
 @dataclass(frozen=True)
@@ -49,23 +62,6 @@ class Column:
         if self.kind == "nominal":
             return nominal_column(codes, self.labels)
         return pd.array(np.array([*strings, None])[codes], dtype=TEXT)
-
-    def attribute(self, strings: Sequence[str] = ()) -> Any:
-        """A new weka.core.Attribute. `strings` are the values of a string column."""
-        new = java_class("weka.core.Attribute")
-        if self.kind == "numeric":
-            attribute = new(self.name)
-        elif self.kind == "nominal":
-            attribute = new(self.name, backend().list_of(self.labels))
-        elif self.kind == "date":
-            attribute = new(self.name, self.date_format or DEFAULT_PATTERN)
-        else:
-            attribute = new(self.name, type(backend().list_of([])) @ None)
-            for text in strings:
-                attribute.addStringValue(text)
-        if self.weight != 1:
-            attribute.setWeight(self.weight)
-        return attribute
 
     def _encode_labels(self, given: pd.Series) -> Floats:
         column = as_nominal(given)
@@ -110,16 +106,21 @@ class Header:
     relation: str = "data"
 
     @classmethod
-    def of(cls, data: Dataset) -> Self:
+    def of(cls, data: Dataset, class_as: ClassAs = "labels") -> Self:
+        """The columns that `data` learns from, and its class."""
         dtypes = dict(zip(data.frame.columns.tolist(), data.frame.dtypes.tolist(), strict=True))
-        dtypes[data.target] = data.y.dtype
-        formats = {name: own for name, own in data.date_formats.items() if name != data.target}
+        formats = dict(data.date_formats)
+        if class_as == "labels":
+            dtypes[data.target] = data.y.dtype
+            formats.pop(data.target, None)
+        left_out = {*data.identifiers, *[data.target] * (class_as == "left out")}
         columns = (
             _column(name, dtype, formats, data.column_weights)
             for name, dtype in dtypes.items()
-            if name not in data.identifiers
+            if name not in left_out
         )
-        return cls(tuple(columns), data.class_position, data.relation)
+        is_predicted = class_as in ("labels", "number")
+        return cls(tuple(columns), data.class_position if is_predicted else None, data.relation)
 
     @property
     def features(self) -> tuple[Column, ...]:
@@ -135,8 +136,7 @@ class Header:
         named: dict[str, list[pd.Series]] = {}
         for name, given in frame.items():
             named.setdefault(label_text(name), []).append(given)
-        absent = [column.name for column in self.features if column.name not in named]
-        if absent:
+        if absent := [column.name for column in self.features if column.name not in named]:
             raise DataError(f"The data lacks columns that were trained on: {_listed(absent)}.")
         values = np.full((len(self.columns), len(frame)), np.nan)
         for at, column in enumerate(self.columns):
@@ -146,14 +146,6 @@ class Header:
                     raise DataError(f"Two columns are called {column.name!r}. Rename one.")
                 values[at] = column.encode(given)
         return values
-
-    def instances(self, strings: Mapping[str, Sequence[str]] | None = None) -> Any:
-        """An empty weka.core.Instances with these columns."""
-        strings = strings or {}
-        attributes = [column.attribute(strings.get(column.name, ())) for column in self.columns]
-        empty = java_class("weka.core.Instances")(self.relation, backend().list_of(attributes), 0)
-        empty.setClassIndex(-1 if self.class_index is None else self.class_index)
-        return empty
 
 
 def describe(
