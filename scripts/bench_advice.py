@@ -25,9 +25,9 @@ from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import POLICIES, Candidate, trained_candidates
 from wekacs.advice.choice import Choice
 from wekacs.advice.trials import Trainer
-from wekacs.bridge.table import Sample
 from wekacs.costs import positive_class
 from wekacs.data import catalogue
+from wekacs.data.sample import Sample
 
 RATIOS = (10.0, 25.0, 50.0)
 FOLDS = 5

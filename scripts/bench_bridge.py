@@ -9,8 +9,9 @@ import pandas as pd
 import wekacs
 from wekacs.bridge import draws
 from wekacs.bridge.jvm import java_class, start
-from wekacs.bridge.table import Sample
+from wekacs.bridge.transfer import instances_of
 from wekacs.costs import cost_values
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.measures import tally
 from wekacs.techniques import Costs, Method, parse_technique
@@ -37,7 +38,7 @@ def transfer() -> None:
     wrapper, ours = best_seconds(
         3,
         lambda: create_instances_from_matrices(x, y),
-        lambda: Sample.of(wekacs.Dataset(frame)).instances(),
+        lambda: instances_of(Sample.of(wekacs.Dataset(frame))),
     )
     print(
         f"20,000 x 21 into Instances: wrapper {wrapper:.2f} s, wekacs {ours * 1000:.0f} ms, "
@@ -47,7 +48,7 @@ def transfer() -> None:
 
 def cross_validation() -> None:
     data = wekacs.read("jm1")
-    instances = Sample.of(data).instances()
+    instances = instances_of(Sample.of(data))
     j48 = WekaLearner.parse("j48")
 
     def in_weka() -> None:

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 import wekacs
-from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Ints
 from wekacs.evaluation import Result
 from wekacs.measures import tally
 from wekacs.study import Entry, Plan

@@ -10,8 +10,8 @@ from unittest import mock
 
 import wekacs
 from wekacs.bridge import draws
-from wekacs.bridge.table import Sample
 from wekacs.costs import cost_values
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.learners.engines import CheckedLearner
 from wekacs.techniques import Costs, Method, parse_technique

@@ -21,9 +21,11 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from wekacs.bridge.jvm import java_class, java_version, weka_version
-from wekacs.bridge.table import Sample, Table
+from wekacs.bridge.transfer import java_table
 from wekacs.data import Dataset, read
 from wekacs.data.catalogue import ENTRIES
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast import FastForest, FastJ48, fast_twin
 from wekacs.learners.learner import Learner
@@ -133,7 +135,7 @@ def live_heap() -> int:
 def watched_fit(learner: Learner, sample: Sample, pause: float) -> tuple[float, float, np.ndarray]:
     """Fit on a new table. Gives the seconds, the most MB alive meanwhile, and the predictions."""
     table = Table(sample.table.header, sample.table.values)
-    table.java()
+    java_table(table)
     gc.collect()
     before = peak = live_heap()
     with ThreadPoolExecutor(1) as pool:

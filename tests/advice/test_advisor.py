@@ -11,7 +11,7 @@ from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import Candidate, trained_candidates
 from wekacs.advice.nesting import choose
 from wekacs.advice.trials import Trainer
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 
 
 def quick(cost, **options):

@@ -11,7 +11,7 @@ from wekacs.advice.candidates import Candidate, trained_candidates
 from wekacs.advice.choice import Choice
 from wekacs.advice.quotes import quote
 from wekacs.advice.trials import Trial
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.techniques.blend import Calibration, Opinions
 
 LABELS = ("no", "yes")

@@ -9,8 +9,8 @@ import wekacs
 from tests.advice.made_up import advisor, cost_on, named, release
 from tests.advice.test_command import run
 from wekacs.advice.releases import Releases
-from wekacs.bridge.table import Sample
 from wekacs.cli.main import app
+from wekacs.data.sample import Sample
 
 FRAMES = {"shop-1.8": release(1), "shop-1.9": release(2, 0.3), "shop-1.10": release(3, 0.22)}
 HEAD = release(4).assign(buggy=None)

@@ -13,8 +13,10 @@ import numpy as np
 from tests.engine.options import OPTIONS
 from wekacs.bridge.calls import java_doubles, java_errors, java_ints
 from wekacs.bridge.jvm import weka_version
-from wekacs.bridge.table import Sample, Table
+from wekacs.bridge.transfer import column_store, java_table
 from wekacs.data.header import Column, Header
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import JavaError, WekacsWarning
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast.twins import untested_twin
@@ -160,8 +162,8 @@ def assert_same_model(name, sample, *tables, seed=1, trees=TREES):
 
 def assert_same_predictions(ours, wekas, table):
     rows = java_ints(table.all_rows)
-    wanted = np.array(table.java().probabilities(wekas, rows)).reshape(len(table), -1)
-    found = ours.probabilities(table.column_store(), rows)
+    wanted = np.array(java_table(table).probabilities(wekas, rows)).reshape(len(table), -1)
+    found = ours.probabilities(column_store(table), rows)
     np.testing.assert_array_equal(bits(found), bits(wanted))
     for row in range(min(len(table), 5)):
         alone = ours.probabilities(java_doubles(table.values[:, row]))

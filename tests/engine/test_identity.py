@@ -22,8 +22,8 @@ from tests.engine.generated import (
 )
 from tests.engine.options import OPTIONS, TREES
 from tests.support import ROOT, built_set, raw_file, run, weka_jar
-from wekacs.bridge.table import Sample
 from wekacs.data import read
+from wekacs.data.sample import Sample
 from wekacs.errors import WekacsWarning
 
 SHAPES = {

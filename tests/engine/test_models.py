@@ -10,8 +10,9 @@ import pytest
 from tests.engine.generated import bits, learners, numeric_sample, table_of
 from wekacs.bridge.calls import java_doubles
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.table import Table
+from wekacs.bridge.transfer import column_store, instances_of, java_arrays
 from wekacs.data.header import Column
+from wekacs.data.table import Table
 from wekacs.errors import JavaError
 from wekacs.learners.fast import FastModel
 from wekacs.learners.fast.base import trainer_for
@@ -97,8 +98,8 @@ def test_a_model_predicts_the_same_after_serialization(name):
 
 
 def test_a_model_lets_its_table_go(name, sample):
-    store = java_class("wekacs.trees.table.ColumnStore").of(sample.instances())
-    model = trainer(name).fit(store, *sample.java_arrays())
+    store = java_class("wekacs.trees.table.ColumnStore").of(instances_of(sample))
+    model = trainer(name).fit(store, *java_arrays(sample))
     reference = java_class("java.lang.ref.WeakReference")(store)
     del store
     java_class("java.lang.System").gc()
@@ -130,12 +131,12 @@ def test_j48_prints_its_branches(sample):
     ids=["infinity", "huge", "column weight", "string", "one class", "no predictor"],
 )
 def test_tables_that_are_left_to_weka(name, columns, values, classes):
-    assert not supports(name, table_of(columns, values, classes, 0).column_store())
+    assert not supports(name, column_store(table_of(columns, values, classes, 0)))
 
 
 def test_sparse_rows_are_left_to_wekas_forest(sample):
     table = dataclasses.replace(sample.table, sparse_rows=np.ones(len(sample), dtype=bool))
-    rows = dataclasses.replace(sample, table=table).instances()
+    rows = instances_of(dataclasses.replace(sample, table=table))
     store = java_class("wekacs.trees.table.ColumnStore").of(rows)
     assert supports("j48", store)
     assert not supports("forest", store)

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.table import Sample
 from wekacs.data import Dataset
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.models.recipe import Recipe
 from wekacs.techniques import Costs, Method, parse_technique

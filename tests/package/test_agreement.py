@@ -7,8 +7,9 @@ from tests.package.tables import FILTERS, MATRICES, META, awkward_with, halves, 
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Sample
+from wekacs.bridge.transfer import instances_of
 from wekacs.costs.matrix import CostMatrix
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast import FastForest, FastJ48
@@ -39,7 +40,7 @@ UNWEIGHTED = "SGD -F 1 -E 5"
 
 def built(scheme, sample):
     classifier = scheme.create()
-    classifier.buildClassifier(sample.instances())
+    classifier.buildClassifier(instances_of(sample))
     return WekaModel(classifier)
 
 
@@ -144,7 +145,7 @@ def test_the_fast_classifiers_equal_the_stock_ones(name, options, is_covered, ki
         fast.probabilities(sample.table, rows), stock.probabilities(sample.table, rows)
     )
     assert (str(fast) != str(stock)) == (is_covered and kind == "plain")
-    for row in sample.instances():
+    for row in instances_of(sample):
         assert fast.classifier.classifyInstance(row) == stock.classifier.classifyInstance(row)
 
 
@@ -166,7 +167,7 @@ def test_a_filter_before_j48_is_the_technique(name, filter_name, options, classe
 
 
 def test_a_filter_leaves_later_batches_alone():
-    rows = Sample.of(awkward_with(2)).instances()
+    rows = instances_of(Sample.of(awkward_with(2)))
     subsample = Scheme(f"{FILTERS}CostRatioSubsample", ("-cost-ratio", "10")).create()
     subsample.setInputFormat(rows)
     use = java_class("weka.filters.Filter").useFilter

@@ -18,8 +18,8 @@ from tests.support import WRAPPER_JARS
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.settings import OWN_JAR
-from wekacs.bridge.table import Sample
 from wekacs.costs import positive_class
+from wekacs.data.sample import Sample
 from wekacs.errors import JavaError, UsageError
 from wekacs.learners import WekaLearner
 

@@ -21,7 +21,8 @@ from tests.package.tables import (
 from tests.support import EXPECTED, built_set, cli, weka_jar
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.plugin import write_package
-from wekacs.bridge.table import Sample
+from wekacs.bridge.transfer import java_table
+from wekacs.data.sample import Sample
 from wekacs.learners.fast import FastForest
 
 J48_FAST, FOREST_FAST, _ = TREE_CLASSES
@@ -89,7 +90,7 @@ def test_an_assembled_model_loads_in_weka(installed, tmp_path, name, learner, fa
     predictor, recipe = trained(name, learner, sample, fit_with=fast)
     whole = recipe.assemble(sample.table, predictor.models, getattr(predictor, "votes", ()))
     model, arff = tmp_path / "exported.model", tmp_path / "rows.arff"
-    parts = [whole.classifier, sample.table.java().header()]
+    parts = [whole.classifier, java_table(sample.table).header()]
     java_class("weka.core.SerializationHelper").writeAll(str(model), parts)
     wekacs.write(data, arff)
 

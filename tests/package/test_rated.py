@@ -10,7 +10,8 @@ import wekacs
 from tests.package.tables import MATRICES, META, awkward_with
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Sample
+from wekacs.bridge.transfer import instances_of
+from wekacs.data.sample import Sample
 
 RATED = "-rated"
 ROUNDS = 6
@@ -75,13 +76,13 @@ def booster(name, options, matrix):
 
 
 def predictions(classifier, data):
-    rows = Sample.of(data).instances()
+    rows = instances_of(Sample.of(data))
     return np.array([list(classifier.distributionForInstance(row)) for row in rows])
 
 
 def built(name, options, data, matrix):
     classifier = booster(name, options, matrix)
-    classifier.buildClassifier(Sample.of(data).instances())
+    classifier.buildClassifier(instances_of(Sample.of(data)))
     return classifier
 
 
@@ -135,7 +136,7 @@ def test_csb2_stops_when_the_first_model_has_no_edge():
     data, matrix = table(3)
     classifier = booster("CSB2", RATED, matrix)
     classifier.setClassifier(java_class("weka.classifiers.rules.ZeroR")())
-    classifier.buildClassifier(Sample.of(data).instances())
+    classifier.buildClassifier(instances_of(Sample.of(data)))
     assert "Boosting ended with one model" in str(classifier)
 
 
@@ -145,7 +146,7 @@ def test_a_model_without_errors_stops_however_unsure_it_is(name):
     data.frame["a"] = data.y.cat.codes.astype(float)
     classifier = booster(name, RATED, matrix)
     classifier.setClassifier(Scheme("weka.classifiers.trees.J48", ("-A",)).create())
-    classifier.buildClassifier(Sample.of(data).instances())
+    classifier.buildClassifier(instances_of(Sample.of(data)))
     assert "Boosting ended with one model" in str(classifier)
     assert predictions(classifier, data).max() < 1 - SMALL
 
@@ -156,10 +157,10 @@ def test_an_assembled_model_votes_by_confidence_and_survives_saving(name, option
     sample, rounds = Sample.of(data), reference(name, options, data, matrix)
     trees = [java_class("weka.classifiers.trees.J48")() for _ in rounds]
     for tree, (weights, _, _) in zip(trees, rounds, strict=True):
-        tree.buildClassifier(sample.weighted(weights).instances())
+        tree.buildClassifier(instances_of(sample.weighted(weights)))
     whole = booster(name, f"{options} {RATED}", matrix)
     costs = jpype.JArray(jpype.JDouble, 2)(matrix.tolist())
-    whole.assemble(sample.instances(), costs, trees, [vote for _, vote, _ in rounds])
+    whole.assemble(instances_of(sample), costs, trees, [vote for _, vote, _ in rounds])
     copy = java_class("weka.core.SerializedObject")(whole).getObject()
     expected = softmax(summed_votes(rounds))
     np.testing.assert_allclose(predictions(copy, data), expected, rtol=0, atol=1e-12)

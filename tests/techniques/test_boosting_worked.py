@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 from wekacs import Dataset
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.techniques import Costs, Method, parse_technique
 

@@ -8,7 +8,8 @@ from tests.made_up import write_arff
 from wekacs.bridge.classifiers import java_cost_matrix
 from wekacs.bridge.draws import Random
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.table import Sample
+from wekacs.bridge.transfer import instances_of
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.learners.learner import Learner
 from wekacs.learners.remembering import RememberingLearner
@@ -43,7 +44,7 @@ class Counting(Learner):
 
 
 def test_our_weights_are_wekas(sample):
-    wekas = java_cost_matrix(MATRIX).applyCostMatrix(sample.instances(), None)
+    wekas = java_cost_matrix(MATRIX).applyCostMatrix(instances_of(sample), None)
     assert cost_weights(sample, Costs(MATRIX)).tolist() == [row.weight() for row in wekas]
 
 

@@ -11,7 +11,7 @@ from tests.extending.studies import compare
 from tests.made_up import J48, counts_of, summed_counts, weka_confusion
 from tests.support import WRAPPER_JARS, built_set, cli, raw_file, smote_jar
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner, WekaLearner
 from wekacs.techniques import Costs, Method, parse_technique
 

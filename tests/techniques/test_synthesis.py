@@ -12,8 +12,10 @@ import wekacs
 from tests.support import ROOT, built_set, python, raw_file, smote_jar, weka_jar
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.synthesis import synthetic_rows
-from wekacs.bridge.table import Sample, Table
+from wekacs.bridge.transfer import instances_of
 from wekacs.data.header import Column, Header
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError
 
 NUMBERS = {
@@ -41,7 +43,7 @@ def filtered(sample, label, percent, neighbours, seed):
     smote.setOptions([str(word) for word in options])
     # Weka 3.9 would refuse row and column weights on behalf of the package, which ignores them.
     smote.setDoNotCheckCapabilities(True)
-    data = sample.instances()
+    data = instances_of(sample)
     smote.setInputFormat(data)
     return java_class("weka.filters.Filter").useFilter(data, smote)
 
@@ -164,7 +166,7 @@ def test_fewer_neighbours_give_what_the_package_does_when_it_chooses_the_class()
 def test_the_package_keeps_the_old_rows_and_gives_new_ones_the_weight_1():
     sample = sample_of([5, 3, 9, 1], [1, 0, 1, 0]).weighted(np.array([2, 3, 4, 0.5]))
     data = filtered(sample, 1, 100, 1, 1)
-    assert_same_bits(values_of(data)[:, :4], values_of(sample.instances()))
+    assert_same_bits(values_of(data)[:, :4], values_of(instances_of(sample)))
     assert [row.weight() for row in data] == [2, 3, 4, 0.5, 1, 1]
 
 

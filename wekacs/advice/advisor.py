@@ -23,13 +23,13 @@ from wekacs.advice.size import size_column, size_learner
 from wekacs.advice.trials import Trainer
 from wekacs.advice.winner import train, train_winner, usable_rows
 from wekacs.arguments import flag, whole
-from wekacs.bridge.table import Sample
 from wekacs.costs import Cost, positive_class
 from wekacs.costs.stated import needs_positive, stated_costs
 from wekacs.data import Dataset
 from wekacs.data.header import Header
 from wekacs.data.history import set_history
 from wekacs.data.options import Options
+from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.base import Classifier, TrainedModel
 from wekacs.estimators.conversion import seed_of, table_of, training_of

@@ -8,9 +8,8 @@ import numpy as np
 
 from wekacs.advice.candidates import Candidate
 from wekacs.advice.trials import joined
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,9 +18,9 @@ from wekacs.advice.candidates import (
     trained_candidates,
 )
 from wekacs.advice.trials import Trial
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints, least_cost_labels
-from wekacs.data.kinds import Floats
+from wekacs.costs.arithmetic import least_cost_labels
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
 from wekacs.techniques.blend import Calibration, evidence_weights, halfway
 
 # The labels must be e**3 = 20 times likelier under the blend than under the class shares alone.

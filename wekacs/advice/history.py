@@ -10,7 +10,7 @@ from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.nesting import HeldOut
 from wekacs.advice.quotes import score
 from wekacs.advice.releases import Releases
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 
 _COSTS = {
     "cost": "Advice",

@@ -8,8 +8,9 @@ import numpy as np
 from wekacs.advice.answers import Answers
 from wekacs.advice.choice import Choice, ChoiceAcrossReleases
 from wekacs.advice.trials import Trainer, Trial, joined
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints, least_cost_labels
+from wekacs.costs.arithmetic import least_cost_labels
+from wekacs.data.kinds import Ints
+from wekacs.data.sample import Sample
 from wekacs.validation import Parts
 
 # A rehearsal of the choice needs no more folds once it has scored this many rows, of which so many

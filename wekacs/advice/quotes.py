@@ -6,9 +6,8 @@ import numpy as np
 
 from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import EVERYTHING, NOTHING
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
 from wekacs.measures import Tally, tally
 from wekacs.techniques.blend import evidence_weights
 

@@ -11,11 +11,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.table import Sample
 from wekacs.costs import positive_class
-from wekacs.costs.arithmetic import Ints
 from wekacs.data import Dataset, as_column
+from wekacs.data.kinds import Ints
 from wekacs.data.mined import a_window_apart
+from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError
 from wekacs.study.sources import Source, has_labels, is_path, sources_of, unlabelled_note
 from wekacs.validation import Parts, Subject

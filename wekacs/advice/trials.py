@@ -8,9 +8,8 @@ import numpy as np
 
 from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import BLEND, Candidate
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
 from wekacs.evaluation import Executor, Job, Result, Task
 from wekacs.learners import WekaLearner
 from wekacs.learners.engines import StudySize

@@ -7,7 +7,7 @@ import numpy as np
 from wekacs.advice.candidates import SIZE, Candidate
 from wekacs.advice.choice import Choice
 from wekacs.advice.trials import Trainer
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.models.fitted import Fitted
 from wekacs.models.training import Training, fit_and_record

@@ -4,12 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekacs.bridge.batches import Batch
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.instances import header_of
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.transfer import instances_of
 from wekacs.data.header import Column
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 
 
@@ -24,7 +25,7 @@ class Rule(NamedTuple):
     rows: int
 
 
-def mine(scheme: Scheme, batch: Batch) -> list[Rule]:
+def mine(scheme: Scheme, sample: Sample) -> list[Rule]:
     """The rules that Weka prints, in its order."""
     miner = scheme.create()
     is_apriori = isinstance(miner, java_class("weka.associations.Apriori"))
@@ -33,7 +34,7 @@ def mine(scheme: Scheme, batch: Batch) -> list[Rule]:
             f"Weka {weka_version()}'s {scheme.short_name} gives its rules only as text. "
             "Use Apriori or FPGrowth, or run it with `wekacs weka`."
         )
-    long_call(f"run {scheme.short_name}", lambda: miner.buildAssociations(batch.instances()))
+    long_call(f"run {scheme.short_name}", lambda: miner.buildAssociations(instances_of(sample)))
     with java_errors("read the rules"):
         return _of_apriori(miner) if is_apriori else [*map(_rule, _listed(miner))]
 

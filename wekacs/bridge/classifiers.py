@@ -9,15 +9,16 @@ from typing import Any, Literal
 import jpype
 import numpy as np
 
-from wekacs.bridge.batches import Batch, copy_of
+from wekacs.bridge.batches import copy_of
 from wekacs.bridge.calls import java_errors, java_ints, long_call
 from wekacs.bridge.fields import layers
 from wekacs.bridge.forests import collecting_importances, on_one_thread_for_dates
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.serialization import from_pickle, to_bytes
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.bridge.transfer import instances_of, java_table
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import DataError, JavaError, WekacsWarning
 from wekacs.words import named
 
@@ -40,7 +41,7 @@ class WekaModel:
         def predict() -> Floats:
             # Many classifiers pass each row through a filter of their own, which threads share.
             with jpype.synchronized(self.classifier):
-                return np.array(table.java().probabilities(self.classifier, java_ints(rows)))
+                return np.array(java_table(table).probabilities(self.classifier, java_ints(rows)))
 
         flat = long_call("predict", predict)
         return checked_probabilities(flat, table, rows, self._name)
@@ -83,7 +84,7 @@ def checked_probabilities(flat: Floats, table: Table, rows: Ints, name: str) -> 
     """`[row, class]`, from Java's row after row."""
     probabilities = flat.reshape(len(rows), table.classes)
     if np.isnan(probabilities).any():
-        failed = table.values[:, rows[np.isnan(probabilities).any(axis=1)]]
+        failed = table.cells(rows[np.isnan(probabilities).any(axis=1)])
         infinite = [table.header.columns[at].name for at in np.flatnonzero(np.isinf(failed).any(1))]
         cause = f" Those rows have infinite values in {named(infinite)}." if infinite else ""
         raise JavaError(f"{name} gave probabilities that are not numbers.{cause}")
@@ -102,14 +103,14 @@ def check_capabilities(classifier: Any, name: str, table: Table) -> None:
     with java_errors(f"ask what {name} can take"):
         can = classifier.getCapabilities()
         missing = java_class("weka.core.Capabilities$Capability").MISSING_VALUES
-        attributes = table.java().header()
+        attributes = java_table(table).header()
         for at, column in enumerate(table.header.columns):
             is_class = at == table.header.class_index
             if not can.test(attributes.attribute(at), is_class):
                 what = f"the class {column.name!r}" if is_class else f"column {column.name!r}"
                 labels = f" with {len(column.labels)} labels" if column.labels else ""
                 raise DataError(f"{name} cannot take {what}, which is {column.kind}{labels}.")
-            if not is_class and not can.handles(missing) and np.isnan(table.values[at]).any():
+            if not is_class and not can.handles(missing) and np.isnan(table.column(at)).any():
                 raise DataError(
                     f"{name} cannot take column {column.name!r}, which has missing values."
                 )
@@ -144,8 +145,8 @@ def java_cost_matrix(matrix: Floats) -> Any:
     return costs
 
 
-def build(classifier: Any, sample: Sample | Batch, name: str) -> WekaModel:
+def build(classifier: Any, sample: Sample, name: str) -> WekaModel:
     header = sample.table.header
     with collecting_importances(classifier), on_one_thread_for_dates(classifier, header):
-        long_call(f"train {name}", lambda: classifier.buildClassifier(sample.instances()))
+        long_call(f"train {name}", lambda: classifier.buildClassifier(instances_of(sample)))
     return WekaModel(classifier)

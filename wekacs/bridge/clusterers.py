@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.batches import BATCHES, Batch, Trained, copy_of
+from wekacs.bridge.batches import BATCHES, Trained, copy_of
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Table
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.bridge.transfer import instances_of
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
 
 DENSITY_BASED = "weka.clusterers.DensityBasedClusterer"
@@ -22,11 +23,11 @@ DENSITY_BASED = "weka.clusterers.DensityBasedClusterer"
 _REPEAT_TRAINING_LABELS = ("DBSCAN", "DBScan", "CLOPE")
 
 
-def build_clusterer(clusterer: Any, batch: Batch, name: str) -> tuple[Trained, Ints]:
+def build_clusterer(clusterer: Any, sample: Sample, name: str) -> tuple[Trained, Ints]:
     """The model, and the cluster of each training row."""
-    long_call(f"train {name}", lambda: clusterer.buildClusterer(batch.instances()))
+    long_call(f"train {name}", lambda: clusterer.buildClusterer(instances_of(sample)))
     model = Trained(clusterer)
-    return model, _clusters(model, batch)
+    return model, _clusters(model, sample)
 
 
 def cluster_count(model: Trained) -> int:
@@ -42,31 +43,31 @@ def centres(model: Trained) -> pd.DataFrame | None:
 
 def clusters(model: Trained, table: Table) -> Ints:
     _check_takes_new_rows(model)
-    return _clusters(model, Batch.to_predict(table))
+    return _clusters(model, Sample.whole(table))
 
 
 def memberships(model: Trained, table: Table) -> Floats:
     _check_takes_new_rows(model)
-    flat: Floats = _for_each_row("memberships", model, Batch.to_predict(table))
+    flat: Floats = _for_each_row("memberships", model, Sample.whole(table))
     return flat.reshape(len(table), cluster_count(model))
 
 
 def log_densities(model: Trained, table: Table) -> Floats:
-    densities: Floats = _for_each_row("logDensities", model, Batch.to_predict(table))
+    densities: Floats = _for_each_row("logDensities", model, Sample.whole(table))
     return densities
 
 
-def _clusters(model: Trained, batch: Batch) -> Ints:
-    found: Ints = _for_each_row("clusters", model, batch)
+def _clusters(model: Trained, sample: Sample) -> Ints:
+    found: Ints = _for_each_row("clusters", model, sample)
     if len(found) and (found < 0).all():
         warnings.warn(f"{model.name} puts no row in any cluster.", WekacsWarning, stacklevel=2)
     return found
 
 
-def _for_each_row(method: str, model: Trained, batch: Batch) -> Any:
+def _for_each_row(method: str, model: Trained, sample: Sample) -> Any:
     call = getattr(java_class(BATCHES), method)
     return long_call(
-        "assign rows to clusters", lambda: np.array(call(copy_of(model.made), batch.instances()))
+        "assign rows to clusters", lambda: np.array(call(copy_of(model.made), instances_of(sample)))
     )
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_doubles, java_errors, java_ints
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.bridge.transfer import instances_of
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 
 _DRAWS = "wekacs.bridge.Draws"
@@ -27,7 +27,7 @@ class Random:
         """The generator that Weka derives from a seed and the text of one row."""
         random = cls(seed)
         with java_errors("seed a generator"):
-            random._java = sample.instances().getRandomNumberGenerator(seed)
+            random._java = instances_of(sample).getRandomNumberGenerator(seed)
         return random
 
     def next_int(self) -> int:

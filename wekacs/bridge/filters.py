@@ -10,8 +10,9 @@ from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import from_pickle, to_bytes
-from wekacs.bridge.table import Sample
+from wekacs.bridge.transfer import instances_of
 from wekacs.data import Dataset
+from wekacs.data.sample import Sample
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class FittedFilter:
         """The filter, what it makes of `sample`, and the name of the class column in that."""
         made = scheme.create()
         with java_errors(f"fit {scheme.short_name}"):
-            instances = sample.instances()
+            instances = instances_of(sample)
             made.setInputFormat(instances)
             filtered = _through(made, instances)
         target = str(filtered.classAttribute().name()) if filtered.classIndex() >= 0 else None
@@ -36,7 +37,9 @@ class FittedFilter:
 
     def apply(self, sample: Sample) -> Dataset:
         with java_errors(f"apply {self.name}"):
-            return from_instances(_through(from_pickle(self.state, self.weka), sample.instances()))
+            return from_instances(
+                _through(from_pickle(self.state, self.weka), instances_of(sample))
+            )
 
 
 def filtered_batches(scheme: Scheme, batches: Sequence[Any]) -> list[Any]:

@@ -7,10 +7,13 @@ import pandas as pd
 
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.jvm import java_class, start, weka_version
-from wekacs.bridge.table import Sample, Table
+from wekacs.bridge.transfer import instances_of
 from wekacs.data import Dataset, as_dataset
+from wekacs.data.dataset import naming
 from wekacs.data.dates import DEFAULT_PATTERN
 from wekacs.data.header import Column, Header, describe
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError
 
 
@@ -22,19 +25,23 @@ def to_instances(data: Dataset | pd.DataFrame, *, learned_only: bool = False) ->
     """
     check_wrapper_works("Instances")
     data = as_dataset(data)
-    if learned_only:
-        sample = Sample.of(data)
-    else:
-        columns = describe(data.frame, data.date_formats, data.column_weights)
-        header = Header(tuple(columns), None, data.relation)
-        sample = unlabelled(Table.of(header, data.frame, data.sparse_rows)).weighted(data.weights)
     with java_errors("take the data"):
-        instances = sample.instances()
-        if not learned_only:
-            instances.setClassIndex(list(data.frame.columns).index(data.target))
+        instances = instances_of(Sample.of(data)) if learned_only else as_it_stands(data)
     from weka.core.dataset import Instances
 
     return Instances(instances)
+
+
+def as_it_stands(data: Dataset, like: Dataset | None = None) -> Any:
+    """Every column as Instances, the class as whatever it holds. `like` may give the columns."""
+    like = like or data
+    columns = describe(like.frame, like.date_formats, like.column_weights)
+    with naming(data):
+        table = Table.of(Header(tuple(columns), None, like.relation), data.frame, data.sparse_rows)
+    with java_errors("take the data"):
+        instances = instances_of(Sample.whole(table, weights=data.weights))
+        instances.setClassIndex(list(like.frame.columns).index(like.target))
+    return instances
 
 
 def from_instances(instances: Any) -> Dataset:
@@ -73,11 +80,6 @@ def has_class(instances: Any) -> bool:
 def check_wrapper_works(wanted: str) -> None:
     if (version := weka_version()).startswith(("3.6.", "3.7.")):
         raise UsageError(f"python-weka-wrapper3's {wanted} need Weka 3.8 or later, not {version}.")
-
-
-def unlabelled(table: Table) -> Sample:
-    """Every row, with its class missing."""
-    return Sample(table, table.all_rows, np.full(len(table), -1, np.int32), np.ones(len(table)))
 
 
 def header_of(instances: Any) -> Header:

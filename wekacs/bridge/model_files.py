@@ -12,7 +12,7 @@ from wekacs.bridge.instances import header_of
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import from_bytes, to_bytes
-from wekacs.bridge.table import empty_instances
+from wekacs.bridge.transfer import empty_instances
 from wekacs.data.header import Header
 from wekacs.errors import DataError
 

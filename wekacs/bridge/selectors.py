@@ -6,13 +6,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.batches import Batch, Trained, copy_of, refuses_weights
+from wekacs.bridge.batches import Trained, copy_of, refuses_weights
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.families import EVALUATORS, SEARCHES
 from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Table
+from wekacs.bridge.transfer import instances_of
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 
 SELECTION = f"{EVALUATORS.package}AttributeSelection"
@@ -66,17 +68,17 @@ class Selector:
     def counts_weights(self) -> bool:
         return self.evaluator.short_name in _COUNT_WEIGHTS
 
-    def run(self, batch: Batch) -> tuple[Selection, Trained | None]:
+    def run(self, sample: Sample) -> tuple[Selection, Trained | None]:
         """What was found and, if the evaluator makes new columns, the object that makes them."""
         evaluator, search = self.evaluator.create(), self.search.create()
-        if self.counts_weights and refuses_weights(evaluator, batch):
+        if self.counts_weights and refuses_weights(evaluator, sample):
             evaluator.setDoNotCheckCapabilities(True)
         selection = java_class(SELECTION)()
         selection.setEvaluator(evaluator)
         selection.setSearch(search)
         doing = f"select columns with {self.evaluator.short_name}"
-        long_call(doing, lambda: selection.SelectAttributes(batch.instances()))
-        count, class_index = len(batch.table.header.columns), batch.table.header.class_index
+        long_call(doing, lambda: selection.SelectAttributes(instances_of(sample)))
+        count, class_index = len(sample.table.header.columns), sample.table.header.class_index
         transforms = _is(evaluator, "AttributeTransformer")
         with java_errors(doing):
             if transforms:
@@ -106,7 +108,7 @@ class Selector:
 
 def new_columns(model: Trained, table: Table) -> pd.DataFrame:
     """The chosen ones of the columns that an evaluator such as PrincipalComponents makes."""
-    instances = Batch.to_predict(table).instances()
+    instances = instances_of(Sample.whole(table))
     made = long_call(
         "transform the data", lambda: copy_of(model.made).reduceDimensionality(instances)
     )

@@ -7,9 +7,10 @@ import numpy as np
 from wekacs.bridge.calls import java_ints, long_call
 from wekacs.bridge.draws import checked_seed
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.table import Sample
+from wekacs.bridge.transfer import java_table
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError
 
 _LARGEST_INT = 2**31 - 1
@@ -33,7 +34,7 @@ def synthetic_rows(
     if not size or not percent:
         return np.empty((len(header.columns), 0))
     _check_columns(header)
-    table, rows, labels = sample.table.java(), java_ints(sample.rows), java_ints(sample.labels)
+    table, rows, labels = java_table(sample.table), java_ints(sample.rows), java_ints(sample.labels)
     make = java_class("wekacs.bridge.Synthesis").rows
     columns = long_call(
         "make SMOTE's rows",

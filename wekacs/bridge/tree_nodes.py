@@ -11,12 +11,13 @@ import numpy as np
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.classifiers import J48, RANDOM_TREE, WekaModel
 from wekacs.bridge.fields import field_of, unwrapped
-from wekacs.bridge.instances import unlabelled
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.table import Table
+from wekacs.bridge.transfer import instances_of
 from wekacs.costs.arithmetic import TOLERANCE
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 
 Operator = Literal["<=", ">", "<", ">=", "=", "!="]
 
@@ -51,7 +52,7 @@ def leaves(model: WekaModel, header: Header) -> list[Leaf] | None:
             return None
         tree = unwrapped(model.classifier)
         if name == J48:
-            row = unlabelled(Table(header, np.zeros((len(header.columns), 1)))).instances()
+            row = instances_of(Sample.whole(Table(header, np.zeros((len(header.columns), 1)))))
             read = functools.partial(_j48_node, probe=row.instance(0))
             return list(_walk(field_of(tree, "m_root"), read, header))
         if field_of(tree, "m_zeroR", "m_ZeroR") is not None:

@@ -4,9 +4,11 @@ from typing import Any
 
 import jpype
 
-from wekacs.bridge.batches import BATCHES, Batch, changes_by_predicting, copy_of
+from wekacs.bridge.batches import BATCHES, changes_by_predicting, copy_of
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.jvm import java_class, weka_version
+from wekacs.bridge.transfer import instances_of
+from wekacs.data.sample import Sample
 
 
 def is_updateable(classifier: Any) -> bool:
@@ -23,17 +25,17 @@ def training_flags(classifier: Any, *, by_row: bool) -> list[str]:
     return [] if by_row else ["-force-batch-training"]
 
 
-def begin(classifier: Any, batch: Batch) -> None:
+def begin(classifier: Any, sample: Sample) -> None:
     """Show an untrained classifier the columns and no rows, as Weka's command line does."""
     with java_errors(f"train {classifier.getClass().getSimpleName()}"):
-        classifier.buildClassifier(java_class("weka.core.Instances")(batch.instances(), 0))
+        classifier.buildClassifier(java_class("weka.core.Instances")(instances_of(sample), 0))
 
 
-def update(classifier: Any, batch: Batch) -> Any:
+def update(classifier: Any, sample: Sample) -> Any:
     """Train `classifier` on more rows, and give the model to predict with."""
 
     def train() -> Any:
-        instances = batch.instances()
+        instances = instances_of(sample)
         with jpype.synchronized(classifier):
             java_class(BATCHES).update(classifier, instances)
         if not hasattr(classifier, "batchFinished"):

@@ -1,12 +1,9 @@
 """Cost arithmetic in Weka's order of operations, since the last bit can change a tree."""
 
 import numpy as np
-import numpy.typing as npt
 
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
 from wekacs.errors import UsageError
-
-Ints = npt.NDArray[np.int32]
 
 # Weka takes two numbers as equal when they differ by less.
 TOLERANCE = 1e-6

@@ -14,6 +14,7 @@ from wekacs.errors import DataError
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 Floats = npt.NDArray[np.float64]
+Ints = npt.NDArray[np.int32]
 Mask = npt.NDArray[np.bool_]
 
 SPARSE = pd.SparseDtype(np.float64, 0.0)

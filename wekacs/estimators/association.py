@@ -10,8 +10,9 @@ from wekacs.bridge.classifiers import check_capabilities
 from wekacs.bridge.families import ASSOCIATORS
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, as_dataset
+from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError
-from wekacs.estimators.batches import Given, without_target
+from wekacs.estimators.batches import without_target
 from wekacs.estimators.conversion import unwrapped_data
 from wekacs.estimators.scheme_base import weighted_for
 
@@ -47,15 +48,15 @@ def association_rules(data: Any, scheme: str = "weka.associations.Apriori") -> p
             "pandas.DataFrame([dict.fromkeys(items, 1) for items in data]).notna()"
         )
     if isinstance(data, Dataset):
-        batch = Given.of(data, data.identifiers, None, True).batch
+        sample = Sample.of(data, "feature")
     else:
-        batch = without_target(data, None, miner.reads_text()).batch
-    batch.check_trainable()
+        sample = without_target(data, None, miner.reads_text()).sample
+    sample.check_trainable()
     try:
-        check_capabilities(miner.create(), miner.short_name, batch.table)
+        check_capabilities(miner.create(), miner.short_name, sample.table)
     except DataError as error:
         raise DataError(f"{error} {_remedy(miner)}") from None
-    return _measured(mine(miner, weighted_for(miner.create(), batch)))
+    return _measured(mine(miner, weighted_for(miner.create(), sample)))
 
 
 def _is_baskets(data: Any) -> bool:

@@ -14,11 +14,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekacs.arguments import one_of
 from wekacs.bridge.forests import check_is_forest, importances
-from wekacs.bridge.table import Table
 from wekacs.bridge.updating import training_flags
 from wekacs.bridge.wrapper import wrapped
 from wekacs.costs import CostMatrix
 from wekacs.data.kinds import TEXT, Floats
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.estimators.conversion import note_columns, table_of, unwrapped_data

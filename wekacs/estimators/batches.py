@@ -7,14 +7,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.batches import Batch
 from wekacs.bridge.instances import has_class, is_instances
-from wekacs.bridge.table import Table
 from wekacs.data import Dataset, kind_of
 from wekacs.data.dataset import unused_name
-from wekacs.data.header import Header, describe
+from wekacs.data.header import ClassAs
 from wekacs.data.kinds import Floats
 from wekacs.data.roles import By
+from wekacs.data.sample import Sample
 from wekacs.errors import DataError, WekacsWarning
 from wekacs.estimators.conversion import (
     as_table,
@@ -33,17 +32,13 @@ class Given:
     """The rows to train on, and the data that they came from."""
 
     data: Dataset
-    batch: Batch
+    sample: Sample
     columns: Columns
 
     @classmethod
-    def of(cls, data: Dataset, left_out: tuple[str, ...], target: str | None, named: bool) -> Self:
-        frame = data.frame.drop(columns=list(left_out))
-        columns = describe(frame, data.date_formats, data.column_weights)
-        at = None if target is None else list(frame.columns).index(target)
-        table = Table.of(Header(tuple(columns), at, data.relation), frame, data.sparse_rows)
-        targets = None if target is None else frame[target].to_numpy(np.float64)
-        return cls(data, Batch(table, data.weights, targets), Columns(table.header, named))
+    def of(cls, data: Dataset, class_as: ClassAs, named: bool) -> Self:
+        sample = Sample.of(data, class_as)
+        return cls(data, sample, Columns(sample.table.header, named))
 
 
 def without_target(X: Any, sample_weight: Any, strings: bool) -> Given:
@@ -51,10 +46,10 @@ def without_target(X: Any, sample_weight: Any, strings: bool) -> Given:
     data = unwrapped_data(X)
     if not isinstance(data, Dataset):
         data = _dataset(learnable(as_table(X), strings), sample_weight)
-        return Given.of(data, (), None, has_names(X))
+        return Given.of(data, "feature", has_names(X))
     check_alone(None, sample_weight)
     if is_instances(X) and not has_class(X):
-        return Given.of(data, data.identifiers, None, True)
+        return Given.of(data, "feature", True)
     if data.roles.target.by == By.CHECK and kind_of(data.frame[data.target]) == "numeric":
         warnings.warn(
             f"The last column, {data.target!r}, is taken for the class and left out. To use "
@@ -62,7 +57,7 @@ def without_target(X: Any, sample_weight: Any, strings: bool) -> Given:
             WekacsWarning,
             stacklevel=2,
         )
-    return Given.of(data, (*data.identifiers, data.target), None, True)
+    return Given.of(data, "left out", True)
 
 
 def with_numeric_target(X: Any, y: Any, sample_weight: Any, strings: bool) -> Given:
@@ -71,12 +66,12 @@ def with_numeric_target(X: Any, y: Any, sample_weight: Any, strings: bool) -> Gi
     if isinstance(data, Dataset):
         check_alone(y, sample_weight)
         checked_numbers(data.frame[data.target], f"Column {data.target!r}")
-        return Given.of(data, data.identifiers, data.target, True)
+        return Given.of(data, "number", True)
     frame = learnable(as_table(X), strings)
     targets = checked_targets(y, len(frame))
     target = _free_name(frame, targets, y)
     data = _dataset(frame.assign(**{target: targets}), sample_weight)
-    return Given.of(data, (), target, has_names(X))
+    return Given.of(data, "number", has_names(X))
 
 
 def _free_name(frame: pd.DataFrame, targets: Floats, y: Any) -> str:

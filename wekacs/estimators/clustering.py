@@ -62,14 +62,14 @@ class WekaClusterer(ClusterMixin, SchemeEstimator):  # type: ignore[misc]
         """Cluster the rows. `y` is ignored, as is the class of a Dataset or of Instances."""
         seeded = self._seeded()
         given = without_target(X, sample_weight, seeded.reads_text)
-        given.batch.check_trainable()
-        seeded.check(given.batch.table)
+        given.sample.check_trainable()
+        seeded.check(given.sample.table)
         clusterer = seeded.create()
         name, scheme = seeded.scheme.short_name, str(seeded.whole_scheme())
         model, found = clusterers.build_clusterer(
-            clusterer, weighted_for(clusterer, given.batch), name
+            clusterer, weighted_for(clusterer, given.sample), name
         )
-        provenance = provenance_of(seeded, given.data, given.batch)
+        provenance = provenance_of(seeded, given.data, given.sample)
         return self._adopt(
             FittedScheme("clusterer", scheme, given.columns, model, provenance, found.tolist())
         )

@@ -11,8 +11,6 @@ from sklearn.utils import check_array, column_or_1d
 
 from wekacs.bridge.draws import checked_seed
 from wekacs.bridge.instances import from_instances, is_instances
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
 from wekacs.data import (
     Dataset,
     as_column,
@@ -28,8 +26,10 @@ from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import checked_weights, unused_name
 from wekacs.data.header import Header
 from wekacs.data.identifiers import FEW_LABELS
-from wekacs.data.kinds import Floats, kind_of_dtype
+from wekacs.data.kinds import Floats, Ints, kind_of_dtype
+from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
+from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.callers import CallerLabels
 from wekacs.estimators.renumbering import original_labels

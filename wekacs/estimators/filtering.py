@@ -12,11 +12,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import FittedFilter
-from wekacs.bridge.instances import unlabelled
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Sample, Table
 from wekacs.data import Dataset, label_text
 from wekacs.data.header import Header, describe
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.conversion import (
     as_table,
@@ -86,7 +86,7 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Filter new rows. Their columns are found by name, and their class is never looked at."""
         check_is_fitted(self, "n_features_in_")
         X = unwrapped_data(X)
-        before = unlabelled(table_of(X, self._columns, type(self).__name__))
+        before = Sample.whole(table_of(X, self._columns, type(self).__name__))
         after = self._filter.apply(before.weighted(X.weights) if isinstance(X, Dataset) else before)
         if len(after) != len(before):
             raise UsageError(
@@ -119,7 +119,7 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             frame = learnable(as_table(X), strings)
             warn_of_unread_words(scheme, frame)
             columns = Columns(Header(tuple(describe(frame, {}, {})), None), has_names(X))
-            before = unlabelled(Table.of(columns.header, frame))
+            before = Sample.whole(Table.of(columns.header, frame))
         if not len(before):
             raise DataError("The data has no rows.")
         self._filter, after, self._target = FittedFilter.fit(scheme, before)
@@ -134,7 +134,7 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if not set(self._columns.names) <= set(after.frame.columns):
             return False
         values = self._columns.header.encode(after.frame)
-        return np.array_equal(values, before.table.values, equal_nan=True)
+        return np.array_equal(values, before.table.cells(), equal_nan=True)
 
     def _shaped_like(self, X: Any, after: Dataset, kept: bool) -> Any:
         if isinstance(X, Dataset):

@@ -9,7 +9,7 @@ from sklearn.utils import check_consistent_length
 
 from wekacs.arguments import whole
 from wekacs.bridge import draws
-from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Ints
 from wekacs.errors import UsageError
 from wekacs.estimators.conversion import checked_classes, seed_of
 

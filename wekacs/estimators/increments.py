@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints
 from wekacs.data import Dataset, label_text
+from wekacs.data.kinds import Ints
+from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError
 from wekacs.estimators.conversion import checked_classes, more_rows, training_of, unwrapped_data
 from wekacs.learners import WekaLearner
@@ -37,7 +37,7 @@ def later_sample(fitted: Fitted, X: Any, y: Any, classes: Any, sample_weight: An
     if classes is not None:
         _positions(classes, fitted.labels)
     table, targets, weights = more_rows(X, y, sample_weight, fitted.schema, "WekaClassifier")
-    return Sample(table, table.all_rows, np.nan_to_num(targets, nan=-1).astype(np.int32), weights)
+    return Sample.whole(table, targets, weights)
 
 
 def _declaring(y: Any, classes: Any) -> pd.Series:

@@ -7,7 +7,7 @@ import joblib
 from sklearn.utils.metaestimators import available_if
 
 from wekacs.arguments import flag, fraction, whole
-from wekacs.bridge.batches import Batch, Trained
+from wekacs.bridge.batches import Trained
 from wekacs.bridge.classifiers import J48 as J48_CLASS
 from wekacs.bridge.families import OF_LABELS
 from wekacs.bridge.forests import RANDOM_FOREST
@@ -109,7 +109,7 @@ class WekaClassifier(LearnerEstimator):
         model = single_model(fitted)
         assert model is not None
         learning = self._learning or Trained(model.classifier)
-        finished = update(learning.made, weighted_for(learning.made, Batch.of(sample)))
+        finished = update(learning.made, weighted_for(learning.made, sample))
         self._adopt(updated(fitted, finished, sample))
         if finished is not learning.made:
             self._learning = learning

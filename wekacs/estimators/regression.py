@@ -6,7 +6,7 @@ from typing import Any, Self
 from sklearn.base import RegressorMixin
 from sklearn.utils.metaestimators import available_if
 
-from wekacs.bridge.batches import Batch, Trained
+from wekacs.bridge.batches import Trained
 from wekacs.bridge.families import OF_NUMBERS
 from wekacs.bridge.forests import importances
 from wekacs.bridge.regressors import build_regressor, predicted_numbers
@@ -14,6 +14,7 @@ from wekacs.bridge.tree_nodes import is_tree
 from wekacs.bridge.updating import begin, is_updateable, update
 from wekacs.bridge.wrapper import wrapped
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.estimators.batches import with_numeric_target
 from wekacs.estimators.conversion import more_rows, seed_if_set
 from wekacs.estimators.display import TreeDisplay
@@ -64,8 +65,8 @@ class WekaRegressor(TreeDisplay, RegressorMixin, SchemeEstimator):  # type: igno
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on a DataFrame or array and its numbers, or on a Dataset or Instances alone."""
         learner = self._regressor()
-        fitted, batch = _untrained(learner, X, y, sample_weight)
-        model = build_regressor(fitted.trained.made, batch, learner.scheme.short_name)
+        fitted, sample = _untrained(learner, X, y, sample_weight)
+        model = build_regressor(fitted.trained.made, sample, learner.scheme.short_name)
         return self._adopt(replace(fitted, model=model))
 
     @available_if(_can_update)  # type: ignore[untyped-decorator]
@@ -74,14 +75,14 @@ class WekaRegressor(TreeDisplay, RegressorMixin, SchemeEstimator):  # type: igno
         if hasattr(self, "n_features_in_"):
             fitted = self._fitted
             table, y, weights = more_rows(X, y, sample_weight, fitted.schema, "WekaRegressor")
-            batch = Batch(table, weights, y)
-            batch = weighted_for(fitted.trained.made, batch)
+            sample = Sample.whole(table, y, weights)
+            sample = weighted_for(fitted.trained.made, sample)
         else:
-            fitted, batch = _untrained(self._regressor(), X, y, sample_weight)
+            fitted, sample = _untrained(self._regressor(), X, y, sample_weight)
             fitted.provenance["rows"] = 0
-            begin(fitted.trained.made, batch)
-        model = Trained(update(fitted.trained.made, batch))
-        provenance = with_more_rows(fitted.provenance, len(batch.table))
+            begin(fitted.trained.made, sample)
+        model = Trained(update(fitted.trained.made, sample))
+        provenance = with_more_rows(fitted.provenance, len(sample.table))
         return self._adopt(replace(fitted, model=model, provenance=provenance))
 
     def predict(self, X: Any) -> Floats:
@@ -106,16 +107,16 @@ class WekaRegressor(TreeDisplay, RegressorMixin, SchemeEstimator):  # type: igno
         return None
 
 
-def _untrained(learner: WekaLearner, X: Any, y: Any, weights: Any) -> tuple[FittedScheme, Batch]:
+def _untrained(learner: WekaLearner, X: Any, y: Any, weights: Any) -> tuple[FittedScheme, Sample]:
     given = with_numeric_target(X, y, weights, learner.reads_text)
-    given.batch.check_trainable()
-    learner.check(given.batch.table)
+    given.sample.check_trainable()
+    learner.check(given.sample.table)
     warn_of_unread_text(learner, given.data)
     fitted = FittedScheme(
         "regressor",
         str(learner.whole_scheme()),
         given.columns,
         Trained(learner.create()),
-        provenance_of(learner, given.data, given.batch),
+        provenance_of(learner, given.data, given.sample),
     )
-    return fitted, weighted_for(fitted.trained.made, given.batch)
+    return fitted, weighted_for(fitted.trained.made, given.sample)

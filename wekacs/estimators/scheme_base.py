@@ -4,12 +4,14 @@ import copy
 import warnings
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from wekacs.bridge.batches import Batch, Trained, refuses_weights
-from wekacs.bridge.table import Table
+from wekacs.bridge.batches import Trained, refuses_weights
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.estimators.conversion import note_columns, table_of
 from wekacs.models.fitted_schemes import FittedScheme
@@ -65,13 +67,13 @@ def scheme_text(owner: object, name: str = "scheme") -> str:
     return text
 
 
-def weighted_for(made: Any, batch: Batch) -> Batch:
+def weighted_for(made: Any, sample: Sample) -> Sample:
     """`batch` for a Weka object. One that takes no row weights goes on without, with a warning."""
     model = Trained(made)
     if model.is_a("weka.core.WeightedInstancesHandler"):
-        return batch
-    is_refused = refuses_weights(made, batch)
-    if not batch.has_equal_weights():
+        return sample
+    is_refused = refuses_weights(made, sample)
+    if not sample.has_equal_weights():
         fate = "so every row counts once" if is_refused else "and may ignore them, as in Weka"
         warnings.warn(f"{model.name} takes no row weights, {fate}.", WekacsWarning, stacklevel=3)
-    return batch.unweighted() if is_refused else batch
+    return sample.weighted(np.ones(len(sample))) if is_refused else sample

@@ -10,14 +10,13 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_array
 
 from wekacs.arguments import flag, whole
-from wekacs.bridge.batches import Batch
 from wekacs.bridge.classifiers import check_capabilities, takes_class
 from wekacs.bridge.instances import is_instances
 from wekacs.bridge.selectors import Selection, Selector, new_columns
-from wekacs.bridge.table import Table
 from wekacs.data import Dataset, as_column, kind_of, label_text
 from wekacs.data.dataset import can_be_labels
 from wekacs.data.kinds import Floats
+from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.estimators.batches import Given, with_numeric_target, without_target
 from wekacs.estimators.conversion import training_of, unwrapped_data, y_column
@@ -70,15 +69,15 @@ class WekaSelector(SelectorMixin, SchemeEstimator):  # type: ignore[misc]
         """Select on a DataFrame or array and its target, or on a Dataset or Instances alone."""
         selector = self._selector(None)
         given = self._given(selector, X, y, sample_weight)
-        given.batch.check_trainable()
+        given.sample.check_trainable()
         if self.k is not None:
             selector = self._selector(min(whole(self, "k", 1), len(given.columns.names)))
-        evaluator, batch = selector.evaluator.create(), given.batch
-        check_capabilities(evaluator, selector.evaluator.short_name, batch.table)
+        evaluator, sample = selector.evaluator.create(), given.sample
+        check_capabilities(evaluator, selector.evaluator.short_name, sample.table)
         selection, model = selector.run(
-            batch if selector.counts_weights else weighted_for(evaluator, batch)
+            sample if selector.counts_weights else weighted_for(evaluator, sample)
         )
-        provenance = provenance_of(selector, given.data, given.batch)
+        provenance = provenance_of(selector, given.data, given.sample)
         return self._adopt(
             FittedScheme(
                 "selector", selector.key, given.columns, model, provenance, selection=selection
@@ -115,7 +114,7 @@ class WekaSelector(SelectorMixin, SchemeEstimator):  # type: ignore[misc]
         fitted = self._state()
         if fitted.model is None:
             return np.array(fitted.columns.names, dtype=object)[self._selection().chosen]
-        no_rows = Table(fitted.header, np.empty((len(fitted.header.columns), 0)))
+        no_rows = Table.empty(fitted.header)
         return np.array(new_columns(fitted.model, no_rows).columns, dtype=object)
 
     @property
@@ -171,7 +170,7 @@ class WekaSelector(SelectorMixin, SchemeEstimator):  # type: ignore[misc]
             return with_numeric_target(data, y, weights, strings)
         training = training_of(data, y, weights, strings=strings)
         training.sample.check_trainable()
-        return Given(training.data, Batch.of(training.sample), training.columns)
+        return Given(training.data, training.sample, training.columns)
 
     def _is_regression(self, selector: Selector, X: Any, y: Any, declared: bool) -> bool:
         if self.regression is not None:

@@ -7,7 +7,7 @@ import numpy.typing as npt
 
 from wekacs.arguments import whole
 from wekacs.costs import Cost
-from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Ints
 from wekacs.estimators.meta import RowCostEstimator, TechniqueEstimator
 from wekacs.techniques import Technique, as_technique, metacost, rus, threshold, weighting
 

@@ -15,7 +15,7 @@ import distributed
 
 import wekacs
 from wekacs.bridge.jvm import packages_named_in, start, weka_version
-from wekacs.bridge.table import Table
+from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsError, WekacsWarning
 from wekacs.evaluation.parcels import Parcel, packed, run_parcel
 from wekacs.evaluation.task import Failure, Outcome, Task

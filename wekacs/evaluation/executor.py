@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 from wekacs.arguments import check_count
-from wekacs.bridge.table import Table
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.evaluation.task import Outcome, Task
 from wekacs.evaluation.threads import run_on_threads

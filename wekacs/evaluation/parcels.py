@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from wekacs.bridge.table import Sample, Table
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import describe_error
 from wekacs.evaluation.task import Failure, Job, Outcome, Task, failures, run_task
 from wekacs.techniques import Method
@@ -46,7 +47,7 @@ def packed(task: Task, tables: Sequence[Table]) -> tuple[Parcel, list[Outcome]]:
 
     def rows(sample: Sample) -> Rows:
         table = places.get(id(sample.table.values), sample.table)
-        return Rows(table, (sample.rows, sample.labels, sample.weights))
+        return Rows(table, (sample.rows, sample.targets, sample.weights))
 
     jobs, failed = [], []
     for job in task.jobs:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekacs.bridge.calls import OutOfHeapError
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners.engines import Engine, EngineMismatchError, StudySize, using
 from wekacs.techniques import Costs, Method, Predictor
 from wekacs.user_code import describe_failure

@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 
 from wekacs.bridge.classifiers import takes_class
-from wekacs.bridge.rows import Rows
 from wekacs.bridge.schemes import Scheme
 from wekacs.costs import Cost, checked_ratio
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.explorer.runs import MethodRun, RegressorRun, Run, WekaRun, is_scikit_regressor
 from wekacs.learners import Learner, WekaLearner, as_learner
@@ -97,19 +97,21 @@ class Asked:
             return str(Scheme.of(self.learner.create()))
         return self.name
 
-    def run(self, rows: Rows, data: Dataset) -> tuple[Run, Floats | None]:
+    def run(self, rows: Sample, data: Dataset) -> tuple[Run, Floats | None]:
         """What trains and scores, and the matrix that prices the errors."""
         if isinstance(self.learner, Learner):
             warn_of_unread_text(self.learner, data)
-        if rows.target.kind != "nominal":
+        if rows.table.header.target.kind != "nominal":
             return self._regression(rows), None
         if self.is_regressor:
-            raise UsageError(f"{self.name} is a regressor, and {rows.target.name!r} holds labels.")
-        sample = rows.sample
+            raise UsageError(
+                f"{self.name} is a regressor, and {rows.table.header.target.name!r} holds labels."
+            )
+        sample = rows
         matrix, positive = stated_costs(
             1 if self.cost is None else self.cost,
             self.positive,
-            label_array(np.array(rows.target.labels, object)),
+            label_array(np.array(rows.table.header.target.labels, object)),
             sample.labelled().class_weights(),
         )
         priced = None if self.cost is None else matrix
@@ -122,8 +124,8 @@ class Asked:
         self.learner.check(sample.table)
         return MethodRun(method, costs, self.engine), priced
 
-    def _regression(self, rows: Rows) -> Run:
-        said = f"and {rows.target.name!r} is predicted as a number"
+    def _regression(self, rows: Sample) -> Run:
+        said = f"and {rows.table.header.target.name!r} is predicted as a number"
         if self._needs_labels:
             raise UsageError(f"Techniques, costs and a positive class need labels, {said}.")
         if isinstance(self.learner, WekaLearner):

@@ -4,15 +4,14 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from wekacs.bridge.rows import Rows
 from wekacs.bridge.scoring import Scoring
+from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost
 from wekacs.data import Dataset, kind_of
 from wekacs.data.checks import Finding, findings_of
 from wekacs.data.dataset import can_be_labels
-from wekacs.errors import DataError, UsageError, WekacsError, WekacsWarning
+from wekacs.data.sample import Sample
+from wekacs.errors import UsageError, WekacsError, WekacsWarning
 from wekacs.explorer.asked import Asked
 from wekacs.explorer.modes import Mode
 from wekacs.explorer.result import Evaluation, Setup
@@ -21,6 +20,7 @@ from wekacs.explorer.tables import (
     filtered,
     parsed_filters,
     read_data,
+    schema_of,
     warn_of_seen_rows,
     with_test,
 )
@@ -97,10 +97,10 @@ def evaluate(
     as_labels = _has_labels(dataset, asked, regression)
     tables = with_test(dataset, test, as_labels, {} if schemes else reading)
     rows, scored = _rows(tables, as_labels)
-    findings = _checked(as_read, tables.data) if rows.target.kind == "nominal" else []
+    findings = _checked(as_read, tables.data) if rows.table.header.target.kind == "nominal" else []
     run, matrix = asked.run(rows, tables.data)
     parts = mode.parts(tables.data.name, rows, scored)
-    scoring = Scoring(rows.instances(None if mode.folds else parts[0][0]), matrix)
+    scoring = Scoring(instances_of(rows if mode.folds else rows.take(parts[0][0])), matrix)
     try:
         outcome = run.score(rows, scored, parts, scoring)
     except WekacsError:
@@ -146,17 +146,15 @@ def _checked(as_read: Dataset, data: Dataset) -> list[Finding]:
     return found
 
 
-def _rows(tables: Tables, as_labels: bool) -> tuple[Rows, Rows]:
+def _rows(tables: Tables, as_labels: bool) -> tuple[Sample, Sample]:
     """Those that train, and those that test rows are taken from."""
     data, test = tables.data, tables.test
-    rows = Rows.of(data, as_labels=as_labels)
-    if as_labels:
-        rows.sample.check_trainable(data.name)
-    elif np.isnan(rows.classes).all():
-        raise DataError(f"{data.name} has no row with a class.")
+    schema = schema_of(data, as_labels)
+    rows = Sample.under(schema, data)
+    rows.check_trainable(data.name)
     if test is None:
         return rows, rows
-    scored = rows.alike(test)
-    if as_labels and (overlap := describe_overlap(rows.sample, scored.sample, data, test)):
+    scored = Sample.under(schema, test)
+    if as_labels and (overlap := describe_overlap(rows, scored, data, test)):
         warnings.warn(overlap, WekacsWarning, stacklevel=3)
     return rows, scored

@@ -7,8 +7,8 @@ import numpy as np
 
 from wekacs.arguments import check_count
 from wekacs.bridge import draws
-from wekacs.bridge.rows import Rows
-from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Ints
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.validation.percentage_split import PercentageSplit
 from wekacs.words import in_words
@@ -61,11 +61,11 @@ class Mode:
         """Whether the data itself is divided into training rows and test rows."""
         return self.folds is not None or self.split is not None
 
-    def parts(self, name: str, data: Rows, scored: Rows) -> list[tuple[Ints, Ints]]:
+    def parts(self, name: str, data: Sample, scored: Sample) -> list[tuple[Ints, Ints]]:
         """For each model, its positions in `data` and those in `scored`."""
         if self.folds is not None:
-            if data.target.kind == "nominal":
-                return draws.folds(data.sample.labels, int(self.folds), self.seed)
+            if data.table.header.target.kind == "nominal":
+                return draws.folds(data.labels, int(self.folds), self.seed)
             return draws.unstratified_folds(len(data), int(self.folds), self.seed)
         order = data.table.all_rows
         if self.split is None:
@@ -76,7 +76,7 @@ class Mode:
         training, test = np.split(order, [self.split.training_rows(len(data))])
         return [(training, test)]
 
-    def describe(self, scored: Rows) -> str:
+    def describe(self, scored: Sample) -> str:
         """The "Test mode" of the run information."""
         if self.folds is not None:
             return f"{self.folds}-fold cross-validation"
@@ -86,9 +86,9 @@ class Mode:
             return f"user supplied test set: {len(scored)} instances"
         return "evaluate on training data"
 
-    def heading(self, data: Rows) -> str:
+    def heading(self, data: Sample) -> str:
         if self.folds is not None:
-            is_nominal = data.target.kind == "nominal"
+            is_nominal = data.table.header.target.kind == "nominal"
             return "Stratified cross-validation" if is_nominal else "Cross-validation"
         if self.split is not None:
             return "Evaluation on test split"

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from wekacs.bridge.jvm import weka_version
-from wekacs.bridge.rows import Rows
 from wekacs.bridge.scoring import Scoring
+from wekacs.bridge.transfer import instances_of
 from wekacs.costs import CostMatrix, positive_class
-from wekacs.data import notebook
+from wekacs.data import Sample, notebook
 from wekacs.data.checks import Finding, headline
 from wekacs.data.identifiers import making_room
 from wekacs.data.kinds import Floats
@@ -30,8 +30,8 @@ class Setup(NamedTuple):
 
     scheme: str
     tables: Tables
-    data: Rows
-    scored: Rows
+    data: Sample
+    scored: Sample
     mode: Mode
     parts: Parts
     run: Run
@@ -62,7 +62,7 @@ class Evaluation:
         self.summary = pd.Series(scoring.summary(), dtype=float)
         self.by_class: pd.DataFrame | None = None
         self.confusion: pd.DataFrame | None = None
-        if labels := list(data.target.labels):
+        if labels := list(data.table.header.target.labels):
             self.by_class = pd.DataFrame(scoring.by_class(), pd.Index(labels, name="class"))
             counts = scoring.confusion()
             self.confusion = pd.DataFrame(
@@ -109,12 +109,12 @@ class Evaluation:
         """Weka's threshold curve for a label, by default the positive one: a row a threshold."""
         if self._probabilities is None:
             raise UsageError("A numeric class has no threshold curve.")
-        weights = self._data.sample.labelled().class_weights()
-        labels = self._data.target.labels
+        weights = self._data.labelled().class_weights()
+        labels = self._data.table.header.target.labels
         if label is None and len(labels) > 2:
             raise UsageError(f"Name the curve's class, as in threshold_curve({labels[0]!r}).")
         at = positive_class(labels, weights, label).at
-        scored = self._scored.instances(self._order)
+        scored = instances_of(self._scored.take(self._order))
         scoring = Scoring(scored)
         scoring.record(scored, self._probabilities)
         return scoring.threshold_curve(at)
@@ -159,11 +159,11 @@ class Evaluation:
         return f"{self.summary['percent_correct']:.2f}% correct"
 
 
-def _predictions(tables: Tables, scored: Rows, parts: Parts, outcome: Outcome) -> pd.DataFrame:
-    rows, target = np.concatenate([test for _, test in parts]), scored.target
+def _predictions(tables: Tables, scored: Sample, parts: Parts, outcome: Outcome) -> pd.DataFrame:
+    rows, target = np.concatenate([test for _, test in parts]), scored.table.header.target
     columns = {
         "fold": np.repeat(np.arange(len(parts)) + 1, [len(test) for _, test in parts]),
-        "actual": target.decode(scored.classes[rows]),
+        "actual": target.decode(scored.numbers[rows]),
         "predicted": target.decode(outcome.predicted),
     }
     if outcome.probabilities is not None:

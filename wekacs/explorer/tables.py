@@ -7,8 +7,7 @@ from typing import Any
 
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import filtered_batches, is_supervised
-from wekacs.bridge.instances import from_instances, is_instances
-from wekacs.bridge.rows import Rows
+from wekacs.bridge.instances import as_it_stands, from_instances, is_instances
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, as_dataset, kind_of
 from wekacs.data.roles import Roles, Target
@@ -39,12 +38,16 @@ def read_data(data: Any, reading: Mapping[str, Any], has_filters: bool) -> Datas
     return dataset
 
 
-def with_test(data: Dataset, test: Any, as_labels: bool, reading: Mapping[str, Any]) -> Tables:
+def schema_of(data: Dataset, as_labels: bool) -> Schema:
     """Unless it is taken `as_labels`, a class of numbers stays one."""
+    is_number = not as_labels and kind_of(data.frame[data.target]) in ("numeric", "date")
+    return Schema.of(data, "number" if is_number else "labels")
+
+
+def with_test(data: Dataset, test: Any, as_labels: bool, reading: Mapping[str, Any]) -> Tables:
     if test is None:
         return Tables(data, None)
-    is_number = not as_labels and kind_of(data.frame[data.target]) in ("numeric", "date")
-    schema = Schema.of(data, "number" if is_number else "labels")
+    schema = schema_of(data, as_labels)
     given = from_instances(test) if is_instances(test) else test
     return Tables(data, schema.conform(given, labelled=True, **as_saved(reading)))
 
@@ -66,8 +69,9 @@ def filtered(tables: Tables, filters: Sequence[Scheme], target: Any, as_labels: 
             WekacsWarning,
             stacklevel=3,
         )
-    rows = Rows.of(data, as_labels=as_labels)
-    batches = [rows.instances(), *([] if test is None else [rows.alike(test).instances()])]
+    first = _for_filters(data, as_labels)
+    later = [] if test is None else [_for_filters(test, as_labels)]
+    batches = [as_it_stands(each, like=first) for each in (first, *later)]
     has_class = True
     for scheme in filters:
         batches = filtered_batches(scheme, batches)
@@ -81,6 +85,11 @@ def filtered(tables: Tables, filters: Sequence[Scheme], target: Any, as_labels: 
                 batch.setClassIndex(batch.numAttributes() - 1)
     after = [_as_filtered(*each, target) for each in zip(batches, (data, test), strict=False)]
     return Tables(after[0], None if test is None else after[1])
+
+
+def _for_filters(data: Dataset, as_labels: bool) -> Dataset:
+    frame = data.frame.drop(columns=list(data.identifiers))
+    return data.with_columns(frame.assign(**{data.target: data.y}) if as_labels else frame)
 
 
 def _as_filtered(instances: Any, before: Dataset | None, target: Any) -> Dataset:

@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 
 from wekacs.bridge.classifiers import WekaModel, build, on_copies_of_filters
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners.engines import EngineMismatchError, StandIn, check_identical, engine_around
 from wekacs.learners.fast import fast_twin
 from wekacs.learners.learner import Learner, Model

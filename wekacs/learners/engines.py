@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekacs.bridge.calls import OutOfHeapError
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import JavaError, WekacsError, unknown_name
 from wekacs.learners.fast import FastTrees, fast_twin
 from wekacs.learners.fast.base import WORK_CHECKED

@@ -4,9 +4,9 @@ import abc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 
 if TYPE_CHECKING:
     from wekacs.learners.stock import WekaLearner

@@ -3,9 +3,9 @@
 import functools
 from collections import OrderedDict
 
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners.learner import Learner, Model, own_labels
 
 # Enough that MetaCost's ten bags, or a first boosting round, survive until the next ratio.

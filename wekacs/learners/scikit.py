@@ -15,10 +15,10 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
 from wekacs.data import label_text
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import WekacsError, WekacsWarning
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.user_code import fingerprint, one_line

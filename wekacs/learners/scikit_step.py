@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners.scikit import describe_estimator, reseeded
 from wekacs.learners.steps import Step, Transform
 from wekacs.user_code import fingerprint

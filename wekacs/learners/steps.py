@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
 from wekacs.data import as_frame
 from wekacs.data.header import Header, describe
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.learners.learner import DEFAULT_SEED, Learner, Model, own_labels
 from wekacs.learners.stock import WekaLearner

@@ -22,8 +22,9 @@ from wekacs.bridge.forests import RANDOM_FOREST
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import to_bytes
-from wekacs.bridge.table import Sample, Table
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import WekacsError, WekacsWarning
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 

@@ -13,10 +13,10 @@ import pandas as pd
 
 from wekacs.bridge.families import EVALUATORS, FILTERS, SEARCHES, Family
 from wekacs.bridge.filters import FittedFilter
-from wekacs.bridge.instances import unlabelled
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Sample, Table
 from wekacs.data.header import Header
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.steps import Step, Stepped, Transform
@@ -53,7 +53,7 @@ class WekaStep(Step):
     def check(self, table: Table) -> None:
         if self.lowest is None:
             return
-        for column, values in zip(table.header.columns, table.values, strict=True):
+        for column, values in zip(table.header.columns, table.cells(), strict=True):
             if column.kind == "numeric" and (values <= self.lowest).any():
                 raise DataError(
                     f"The step log cannot take column {column.name!r}, which holds "
@@ -65,7 +65,7 @@ class WekaStep(Step):
         """Roughly what the step makes of `table`. One that needs the classes changes no number."""
         if ".supervised." in self.filter.class_name:
             return table
-        _, after, _ = FittedFilter.fit(self.filter, unlabelled(table))
+        _, after, _ = FittedFilter.fit(self.filter, Sample.whole(table))
         return Table.of(Header.of(after), after.frame)
 
     def _before(self, learner: Learner) -> Learner:
@@ -138,7 +138,7 @@ class _Filtering:
     def __call__(self, X: pd.DataFrame) -> pd.DataFrame:
         table = Table.of(self.header, X)
         self.step.check(table)
-        frame = self.fitted.apply(unlabelled(table)).frame
+        frame = self.fitted.apply(Sample.whole(table)).frame
         return frame if self.target is None else frame.drop(columns=self.target)
 
 

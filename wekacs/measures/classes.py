@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
 from wekacs.measures.scores import area_under_prc, by_falling_score
 from wekacs.measures.tally import area_under_roc, confusion_matrix
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.costs.arithmetic import Ints, total
-from wekacs.data.kinds import Floats
+from wekacs.costs.arithmetic import total
+from wekacs.data.kinds import Floats, Ints
 
 
 class Tally(NamedTuple):

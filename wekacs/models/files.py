@@ -16,9 +16,9 @@ from wekacs.bridge.batches import Trained
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.model_files import read_weka_file, weka_file
-from wekacs.bridge.table import Table
 from wekacs.costs.stated import stated_costs
 from wekacs.data.files import StrPath
+from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError, WekacsError
 from wekacs.learners import WekaLearner
 from wekacs.models.fitted import Columns, Fitted, label_array
@@ -161,5 +161,5 @@ def as_weka_model(fitted: Fitted) -> WekaModel:
             "This model is not a Weka object, so it cannot be a Weka .model or the wrapper's "
             "Classifier. Save it in wekacs's format or, if it contains Python objects, with pickle."
         )
-    empty = Table(fitted.header, np.empty((len(fitted.header.columns), 0)))
+    empty = Table.empty(fitted.header)
     return fitted.recipe.assemble(empty, predictor.models, getattr(predictor, "votes", ()))

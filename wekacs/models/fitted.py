@@ -8,7 +8,6 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Table
 from wekacs.costs import Cost
 from wekacs.costs.by_row import miss_factors
 from wekacs.costs.stated import stated_costs
@@ -16,6 +15,7 @@ from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, label_text
 from wekacs.data.roles import NAMES_ROWS, Roles
 from wekacs.data.schema import Schema
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.models.profile import DeferredProfile, Profile
 from wekacs.models.recipe import Recipe

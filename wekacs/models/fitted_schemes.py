@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from wekacs.bridge.batches import Batch, Trained
+from wekacs.bridge.batches import Trained
 from wekacs.bridge.selectors import Selection
 from wekacs.data import Dataset
 from wekacs.data.header import Header
+from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.models.fitted import Columns
 from wekacs.models.software import ChecksPackages, Keyed, software_of
@@ -46,11 +47,11 @@ class FittedScheme(ChecksPackages):
         return str(self.model) if self.selection is None else self.selection.text
 
 
-def provenance_of(trainer: Keyed, data: Dataset, batch: Batch) -> dict[str, Any]:
+def provenance_of(trainer: Keyed, data: Dataset, sample: Sample) -> dict[str, Any]:
     return {
         **software_of(trainer),
         "data": data.name,
-        "data_sha256": batch.fingerprint(),
+        "data_sha256": sample.fingerprint(),
         "rows": len(data),
         "identifiers": list(data.identifiers),
     }

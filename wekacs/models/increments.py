@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.bridge.batches import Batch
 from wekacs.bridge.classifiers import WekaModel
-from wekacs.bridge.table import Sample
 from wekacs.bridge.updating import begin
 from wekacs.costs.stated import stated_costs
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.models.fitted import Fitted
 from wekacs.models.fitted_schemes import provenance_of
@@ -24,10 +23,10 @@ from wekacs.techniques.spelling import describe_technique
 def untrained(learner: WekaLearner, training: Training, present: npt.NDArray[np.bool_]) -> Fitted:
     """A model that knows the columns and labels of `training`, and none of its rows."""
     learner.check(training.sample.table)
-    batch, classifier = Batch.of(training.sample), learner.create()
-    begin(classifier, batch)
+    classifier = learner.create()
+    begin(classifier, training.sample)
     errors = 1 - np.eye(len(training.labels))
-    provenance = provenance_of(learner, training.data, batch)
+    provenance = provenance_of(learner, training.data, training.sample)
     return Fitted(
         training.columns,
         training.labels,

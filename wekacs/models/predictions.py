@@ -9,14 +9,14 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
 from wekacs.costs.by_row import miss_factors
 from wekacs.data import Dataset
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.identifiers import DATES, identifying
 from wekacs.data.identifiers import making_room
-from wekacs.data.kinds import Floats, nominal_column
+from wekacs.data.kinds import Floats, Ints, nominal_column
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.measures import measure_prediction
 from wekacs.models.fitted import Fitted

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
 from wekacs.data.header import Column
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 
 _MOST_ROWS = 20_000
 # Text that is rarer than this is prose or a name, which no row has in common with the others.
@@ -48,7 +48,7 @@ class Profile:
         places = [at for at in range(len(header.columns)) if at != header.class_index]
         columns = (
             _column_profile(
-                column, table.values[at, rows], _usual(table, column, table.values[at, sound])
+                column, table.column(at, rows), _usual(table, column, table.column(at, sound))
             )
             for at, column in zip(places, header.features, strict=True)
         )
@@ -70,7 +70,7 @@ class DeferredProfile:
         if len(rows) > _MOST_ROWS:
             # At random, since rows in a regular pattern would fool even steps.
             kept = np.random.RandomState(1).randint(len(rows), size=_MOST_ROWS)
-            table = Table(table.header, table.values[:, rows[kept]], None, table.strings)
+            table = Table(table.header, table.cells(rows[kept]), None, table.strings)
             rows, labels = table.all_rows, labels[kept]
         self._state: Profile | tuple[Table, Ints, Ints, int | None]
         self._state = table, rows, labels, positive

@@ -8,9 +8,10 @@ from wekacs.bridge.calls import java_doubles, java_errors, java_matrix
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Table
+from wekacs.bridge.transfer import java_table
 from wekacs.costs.matrix import CostMatrix
 from wekacs.data.kinds import Floats
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.learners import Model, WekaLearner
 from wekacs.learners.fast import FastModel, fast_twin
@@ -63,7 +64,7 @@ class Recipe:
             if self.needs_package:
                 whole.setClassifier(self.learner.create())
                 costs = java_matrix(self.training_matrix)
-                whole.assemble(table.java().header(), costs, parts, java_doubles(votes))
+                whole.assemble(java_table(table).header(), costs, parts, java_doubles(votes))
             else:
                 whole.setClassifier(parts[0])
         return WekaModel(whole)

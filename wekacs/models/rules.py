@@ -7,10 +7,10 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.bridge.classifiers import WekaModel
-from wekacs.bridge.table import Table
 from wekacs.bridge.tree_nodes import Leaf, Test, graphviz, leaves
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, number_text
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.models.fitted import Fitted
 from wekacs.techniques import Prediction
@@ -71,7 +71,7 @@ def deciding_rules(fitted: Fitted, table: Table) -> npt.NDArray[np.object_]:
             above, here = leaf.path[:depth], leaf.path[: depth + 1]
             if here not in reaching:
                 rows = reaching[above]
-                values = table.values[test.column, rows]
+                values = table.column(test.column, rows)
                 lacking = np.isnan(values)
                 reaching[here] = rows[_passes(test, values) & ~lacking]
                 if lacking.any():
@@ -87,7 +87,7 @@ def leaf_weights(found: list[Leaf], table: Table) -> Floats:
     for leaf in found:
         rows = table.all_rows
         for test in leaf.path:
-            values = table.values[test.column, rows]
+            values = table.column(test.column, rows)
             rows = rows[_passes(test, values) & ~np.isnan(values)]
         weights[rows] = sum(leaf.class_weights)
     return weights

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.batches import Batch
 from wekacs.bridge.clusterers import clusters
 from wekacs.bridge.regressors import predicted_numbers
-from wekacs.bridge.table import Table
 from wekacs.data import Dataset
 from wekacs.data.identifiers import making_room
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import DataError, WekacsWarning
 from wekacs.models.fitted_schemes import FittedScheme
 
@@ -54,7 +54,9 @@ def _regressed(
     if target not in data.frame.columns or data.frame[target].isna().all():
         return {"predicted": predicted}, lines
     actual = column.encode(data.frame[target])
-    if Batch(table, data.weights, actual).fingerprint() == fitted.provenance.get("data_sha256"):
+    if Sample.whole(table, actual, data.weights).fingerprint() == fitted.provenance.get(
+        "data_sha256"
+    ):
         warnings.warn(
             f"{data.name} is the data that the model was trained on. The errors show how well it "
             "remembers, not how well it predicts.",

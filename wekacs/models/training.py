@@ -7,13 +7,13 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.bridge.table import Sample
 from wekacs.costs import Cost
 from wekacs.costs.by_row import checked_factors
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset
 from wekacs.data.checks import check_columns
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.learners import WekaLearner
 from wekacs.learners.deferred import DeferredModel

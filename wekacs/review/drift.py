@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekacs.bridge.table import Table
 from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
+from wekacs.data.table import Table
 from wekacs.errors import WekacsWarning
 from wekacs.models.fitted import Fitted
 from wekacs.models.profile import ColumnProfile, Profile
@@ -77,7 +77,7 @@ def warn_of_differences(found: list[Difference], data: str) -> None:
 
 
 def _blanked(table: Table, column: Column, before: ColumnProfile, now: ColumnProfile) -> str:
-    values = table.values[table.header.columns.index(column)]
+    values = table.column(table.header.columns.index(column))
     what = "infinite or missing" if np.isinf(values).any() else "missing"
     return f"is {what} in {share(now.missing)} of rows, against {share(before.missing)} in training"
 

@@ -6,9 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wekacs.bridge.table import Table
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats, Mask
+from wekacs.data.kinds import Floats, Ints, Mask
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.models.fitted import Fitted
 from wekacs.models.predictions import Predictions, class_to_rank_by

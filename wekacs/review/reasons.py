@@ -12,10 +12,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.table import Table
-from wekacs.costs.arithmetic import Ints
 from wekacs.data.header import Column
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.table import Table
 from wekacs.models.profile import Profile
 from wekacs.review.drift import FILES_OF_A_RELEASE
 
@@ -79,7 +78,7 @@ def reasons_for(
         for row, credit in zip(some, credits, strict=True):
             strongest = np.argsort(-credit, kind="stable")
             found[row] = [
-                _reason(table, at, table.values[at, row], usual[at], credit[at])
+                _reason(table, at, table.column(at)[row], usual[at], credit[at])
                 for at, of_first, of_risk in zip(
                     strongest, _OF_THE_FIRST, _OF_THE_RISK, strict=False
                 )
@@ -108,7 +107,7 @@ def _credits(
     table: Table, rows: Ints, usual: Floats, orders: Ints, at_usual: float, score: Score
 ) -> Floats:
     """`[row, column]`: the mean of what the column's step adds."""
-    values = table.values[:, rows].T
+    values = table.cells(rows).T
     is_unusual = (values != usual) & ~(np.isnan(values) & np.isnan(usual))
     turns = np.zeros((len(orders), len(usual)), dtype=np.int32)
     np.put_along_axis(turns, orders, np.arange(orders.shape[1], dtype=np.int32), axis=1)

@@ -8,9 +8,9 @@ import numpy as np
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.fields import unwrapped
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Table
 from wekacs.bridge.tree_nodes import Leaf
 from wekacs.data.kinds import Floats
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.models.fitted import Fitted
 from wekacs.models.rules import leaf_weights, tree_leaves

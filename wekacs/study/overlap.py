@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.table import Sample
 from wekacs.data import Dataset, kind_of
+from wekacs.data.sample import Sample
 
 # Of the modules that two releases have in common, at least this share has changed.
 _LEAST_CHANGED = 0.05

@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from wekacs.bridge.table import Sample
 from wekacs.costs import CostMatrix, cost_values, positive_class
 from wekacs.data import Dataset, kind_of
 from wekacs.data.kinds import Floats, number_text
+from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.learners.text_columns import warn_of_unread_text

@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.errors import WekacsError, WekacsWarning
 from wekacs.learners.learner import own_labels
 from wekacs.measures import Tally, tally

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats, Mask
+from wekacs.data.kinds import Floats, Ints, Mask
 from wekacs.measures import from_classes, from_scores
 from wekacs.measures.scores import by_falling_score
 from wekacs.measures.tally import area_under_roc

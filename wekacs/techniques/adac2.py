@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekacs.bridge.table import Sample
 from wekacs.costs.arithmetic import total
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner
 from wekacs.techniques.boosting import Booster, Committee, Round, Update, odds_of_success
 from wekacs.techniques.costs import Costs

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.learners import Learner
 from wekacs.techniques.costs import Costs

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample, Table
 from wekacs.costs import cost_values
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners import WekaLearner
 from wekacs.learners.learner import Learner, Model
 from wekacs.techniques.blend_ranks import RankModel, train_on_ranks

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
 from wekacs.data.header import Column, Header
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners.learner import Model
 from wekacs.learners.stock import WekaLearner
 
@@ -30,7 +30,7 @@ class Term:
     def values(self, table: Table, rows: Ints) -> Floats:
         from scipy.special import ndtri  # On use, as in blend.py.
 
-        given = table.values[self.column, rows]
+        given = table.column(self.column, rows)
         if self.knots is None:
             marked: Floats = (np.isnan(given) if self.label is None else given == self.label) * 1.0
             return marked
@@ -62,7 +62,7 @@ def _terms(sample: Sample) -> list[Term]:
     header = sample.table.header
     terms = []
     for at, column in enumerate(header.columns):
-        given = sample.table.values[at, sample.rows]
+        given = sample.table.column(at, sample.rows)
         known = np.sort(given[~np.isnan(given)])
         if at == header.class_index:
             continue

@@ -10,16 +10,16 @@ import numpy.typing as npt
 
 from wekacs.arguments import flag, one_of, whole
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample, Table
 from wekacs.costs.arithmetic import (
     TOLERANCE,
-    Ints,
     least_cost_labels,
     likeliest_labels,
     row_totals,
     total,
 )
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners.learner import Learner, Model
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.predictors import Prediction

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekacs.bridge.table import Sample
 from wekacs.costs.arithmetic import regrets, row_totals
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.learners import Model
 from wekacs.techniques.predictors import LeastCost

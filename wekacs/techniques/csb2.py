@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekacs.bridge.table import Sample
 from wekacs.costs.arithmetic import regrets
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner
 from wekacs.techniques.boosting import (
     Booster,

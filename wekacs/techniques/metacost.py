@@ -6,9 +6,9 @@ import numpy as np
 
 from wekacs.arguments import whole
 from wekacs.bridge import draws
-from wekacs.bridge.table import Sample
 from wekacs.costs.arithmetic import TOLERANCE, least_cost_labels, row_totals
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.predictors import Likeliest

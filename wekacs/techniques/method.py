@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.learners import Learner
 from wekacs.learners.deferred import deferring

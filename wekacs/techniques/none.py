@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner, Model
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.technique import Technique

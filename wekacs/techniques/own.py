@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
 from wekacs.data.dataset import checked_weights
+from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.learners import Learner, Model
 from wekacs.techniques.costs import Costs
@@ -116,11 +116,11 @@ class Sampler(Own):
         # Rows that are known to be the table's own keep their weights.
         kept = sample.take(getattr(sampler, "sample_indices_", np.arange(len(sample))))
         if len(kept) <= len(labels) and np.array_equal(
-            table.values[:, kept.rows], values[:, : len(kept)], equal_nan=True
+            table.cells(kept.rows), values[:, : len(kept)], equal_nan=True
         ):
             kept = kept.relabelled(labels[: len(kept)])
         else:
-            rows = {row.tobytes() for row in table.values[:, sample.rows].T}
+            rows = {row.tobytes() for row in table.cells(sample.rows).T}
             if not any(row.tobytes() in rows for row in values.T):
                 raise self._refusal()
             kept = sample.take([])

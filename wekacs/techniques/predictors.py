@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from wekacs.bridge.table import Table
-from wekacs.costs.arithmetic import Ints, least_cost_labels, likeliest_labels
-from wekacs.data.kinds import Floats
+from wekacs.costs.arithmetic import least_cost_labels, likeliest_labels
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.table import Table
 from wekacs.learners.learner import Model, own_labels
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner, Model
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.sampling import check_growth, growth_by_cost

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner
 from wekacs.techniques.boosting import Booster, Committee, adaboost_update
 from wekacs.techniques.costs import Costs

@@ -7,8 +7,8 @@ import numpy as np
 
 from wekacs.arguments import above_zero, flag
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.techniques.costs import Costs
 

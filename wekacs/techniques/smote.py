@@ -7,8 +7,8 @@ import numpy as np
 from wekacs.arguments import above_zero, flag, whole
 from wekacs.bridge.draws import Random
 from wekacs.bridge.synthesis import synthetic_rows
-from wekacs.bridge.table import Sample
 from wekacs.costs.arithmetic import total
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.learners import Learner, Model
 from wekacs.techniques.costs import Costs

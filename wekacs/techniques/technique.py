@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner, Model
 from wekacs.techniques.costs import Costs
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wekacs.bridge.backend import backend
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.predictors import LeastCost

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wekacs.arguments import whole
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner, Model
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.sampling import Undersampling, undersample

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from wekacs.bridge.draws import Random
-from wekacs.bridge.table import Sample
 from wekacs.costs.arithmetic import total
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.learners import Learner
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.predictors import Likeliest

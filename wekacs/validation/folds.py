@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wekacs.arguments import check_count
 from wekacs.bridge import draws
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.validation.validation import Subject
 from wekacs.validation.within_set import Parts, WithinSet

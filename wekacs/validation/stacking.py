@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.table import Sample, Table
 from wekacs.data.header import Column, Header
 from wekacs.data.kinds import TEXT
+from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
+from wekacs.data.table import Table
 from wekacs.validation.validation import Subject
 
 
@@ -23,15 +24,15 @@ def stacked(sources: Sequence[Subject], columns: Sequence[str]) -> Sample:
     parts = [rows_under(header, each, class_places(each, first)) for each in sources]
     if len(parts) == 1:
         return parts[0]
-    values = np.hstack([part.table.values for part in parts])
+    values = np.hstack([part.table.cells() for part in parts])
     strings = {}
     for at, column in enumerate(header.columns):
         if column.kind == "string":
             texts = pd.concat([each.data.frame[column.name].astype(TEXT) for each in sources])
             values[at], strings[column.name] = column.encode(texts), list(texts.dropna().unique())
     table = Table(header, values, _sparse_rows(parts), strings)
-    labels, weights = zip(*((part.labels, part.weights) for part in parts), strict=True)
-    return Sample(table, table.all_rows, np.concatenate(labels), np.concatenate(weights))
+    targets, weights = zip(*((part.targets, part.weights) for part in parts), strict=True)
+    return Sample(table, table.all_rows, np.concatenate(targets), np.concatenate(weights))
 
 
 def rows_under(header: Header, subject: Subject, places: Sequence[int]) -> Sample:

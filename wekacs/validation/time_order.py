@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wekacs.arguments import check_count
-from wekacs.costs.arithmetic import Ints
 from wekacs.data import as_floats, kind_of
-from wekacs.data.kinds import Floats, number_text
+from wekacs.data.kinds import Floats, Ints, number_text
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.validation.validation import Fold, Subject, signature_of
 from wekacs.validation.within_set import Parts, WithinSet

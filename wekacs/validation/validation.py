@@ -6,9 +6,9 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, Literal, NamedTuple
 
-from wekacs.bridge.table import Sample
 from wekacs.data import Dataset
 from wekacs.data.kinds import number_text
+from wekacs.data.sample import Sample
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from wekacs.bridge.table import Sample
-from wekacs.costs.arithmetic import Ints
+from wekacs.data.kinds import Ints
+from wekacs.data.sample import Sample
 from wekacs.validation.validation import Fold, Split, Subject, Test, Validation
 
 

@@ -11,9 +11,10 @@ from wekacs.bridge.calls import java_errors, java_ints, long_call
 from wekacs.bridge.classifiers import checked_probabilities
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.serialization import from_pickle, to_bytes
-from wekacs.bridge.table import Sample, Table
-from wekacs.costs.arithmetic import Ints
-from wekacs.data.kinds import Floats
+from wekacs.bridge.transfer import column_store, java_arrays
+from wekacs.data.kinds import Floats, Ints
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.learners.learner import Learner
 from wekacs.learners.stock import WekaLearner
@@ -33,7 +34,7 @@ class FastModel:
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         with java_errors("predict"):
-            flat = self.trees.probabilities(table.column_store(), java_ints(rows))
+            flat = self.trees.probabilities(column_store(table), java_ints(rows))
         return checked_probabilities(np.array(flat), table, rows, self.name)
 
     def __getstate__(self) -> tuple[bytes, str, str]:
@@ -84,8 +85,8 @@ class ColumnLearner(FastTrees):
         seeds = () if seed is None else (seed,)
 
         def train() -> FastModel:
-            store = sample.table.column_store()
-            return FastModel(trainer.fit(store, *sample.java_arrays(), *seeds), name)
+            store = column_store(sample.table)
+            return FastModel(trainer.fit(store, *java_arrays(sample), *seeds), name)
 
         if len(sample) * self.work_per_row >= _WORK_WORTH_INTERRUPTING:
             return long_call(f"train {name}", train)
@@ -94,7 +95,7 @@ class ColumnLearner(FastTrees):
 
     def covers(self, table: Table) -> bool:
         with java_errors("take the data"):
-            return is_plain(table) and bool(self._trainer().supports(table.column_store()))
+            return is_plain(table) and bool(self._trainer().supports(column_store(table)))
 
     def _trainer(self) -> Any:
         if (trainer := trainer_for(self.stock)) is None:
@@ -111,4 +112,5 @@ def trainer_for(stock: WekaLearner) -> Any:
 
 def is_plain(table: Table) -> bool:
     sparse = table.sparse_rows is not None and table.sparse_rows.any()
-    return not sparse and all(column.weight == 1 for column in table.header.columns)
+    has_labels = table.header.class_index is not None and not table.predicts_number
+    return has_labels and not sparse and all(column.weight == 1 for column in table.header.columns)

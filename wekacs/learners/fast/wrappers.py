@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.table import Sample, Table
+from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners.fast.base import WORK_CHECKED, ColumnLearner, FastTrees, is_plain
 from wekacs.learners.learner import Model
 from wekacs.learners.stock import WekaLearner

@@ -30,12 +30,21 @@ public final class Table {
 
   /** These rows for Weka. A label of -1 is missing; labels are unused if there is no class. */
   public Instances instances(int[] rows, int[] labels, double[] weights) throws Throwable {
+    double[] targets = new double[labels.length];
+    for (int i = 0; i < targets.length; i++) {
+      targets[i] = labels[i] < 0 ? Double.NaN : labels[i];
+    }
+    return instances(rows, targets, weights);
+  }
+
+  /** These rows for Weka, with Weka's own number for the class of each. */
+  public Instances instances(int[] rows, double[] targets, double[] weights) throws Throwable {
     Instances data = new Instances(Headers.withOwnDateFormats(header), rows.length);
     int classIndex = header.classIndex();
     for (int i = 0; i < rows.length; i++) {
       double[] values = values(rows[i]);
       if (classIndex >= 0) {
-        values[classIndex] = labels[i] < 0 ? Double.NaN : labels[i];
+        values[classIndex] = targets[i];
       }
       WekaApi.add(data, WekaApi.row(weights[i], values, isSparse(rows[i])));
     }
