@@ -6,7 +6,7 @@ The names in `__all__` here and in `wekacs.analysis` are public. Every other mod
 import importlib
 from typing import Any
 
-from wekacs import released as _released
+from wekacs.upgrade import moved_classes as _moved_classes
 
 __version__ = "0.2.0"
 
@@ -25,6 +25,7 @@ _HOMES = {
         *("Weighting", "Threshold", "RUS", "MetaCost", "AdaCost", "AdaC2", "CSB2"),
         *("save_model", "load_model", "CostSensitive", "Preprocessed"),
         *("WekaRegressor", "WekaClusterer", "WekaSelector", "association_rules"),
+        *("TrainedModel", "CostScorer"),
     ],
     "wekacs.study": ["Study", "open_study"],
     "wekacs.explorer": ["evaluate", "Evaluation"],
@@ -37,7 +38,7 @@ _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 
 __all__ = list(_HOME_OF)
 
-_released.let_pickles_find_moved_classes()
+_moved_classes.let_pickles_find_moved_classes()
 
 
 def __getattr__(name: str) -> Any:

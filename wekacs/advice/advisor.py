@@ -23,6 +23,7 @@ from wekacs.advice.size import size_column, size_learner
 from wekacs.advice.trials import Trainer
 from wekacs.advice.winner import train, train_winner, usable_rows
 from wekacs.arguments import flag, whole
+from wekacs.base.public import public
 from wekacs.costs import Cost, positive_class
 from wekacs.costs.stated import needs_positive, stated_costs
 from wekacs.data import Dataset
@@ -34,7 +35,7 @@ from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.base import Classifier, TrainedModel
 from wekacs.estimators.conversion import seed_of, table_of, training_of
 from wekacs.learners import WekaLearner
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.training import Training
 from wekacs.shell import shell_command
 from wekacs.study.progress import watching
@@ -43,6 +44,7 @@ from wekacs.techniques.blend import FOREST, TREE
 _MANY_LABELS = 1000
 
 
+@public
 class Advisor(Classifier):
     """Chooses a predictor for the training data and then is that predictor.
 
@@ -76,10 +78,6 @@ class Advisor(Classifier):
     'blend'
     """
 
-    # A pickle from before these arguments lacks them.
-    progress = False
-    effort: str | None = None
-
     def __init__(
         self,
         cost: Cost | tuple[float, float] = 1.0,
@@ -109,7 +107,7 @@ class Advisor(Classifier):
         X alone may also be a project's releases: a folder, or a list of files or data sets.
         """
         if y is None and sample_weight is None and lists_releases(X):
-            return self._fit_releases(Releases.read(X, {"effort": self.effort}, self.pos_label))
+            return self.fit_releases(Releases.read(X, {"effort": self.effort}, self.pos_label))
         span = ratio_span(self.cost)
         cost = self.cost if span is None else span[-1]
         training = training_of(
@@ -118,7 +116,7 @@ class Advisor(Classifier):
         set_history(training.data, Options(effort=self.effort), "Advisor", ())
         return self._fit(training, Releases((training.data,), (), training.data))
 
-    def _fit_releases(self, releases: Releases) -> Self:
+    def fit_releases(self, releases: Releases) -> Self:
         return self._fit(Training.of(releases.stacked), releases)
 
     def _fit(self, training: Training, releases: Releases) -> Self:
@@ -153,9 +151,7 @@ class Advisor(Classifier):
         if last:
             training = Training.of(releases.since(first))
         fitted = train_winner(choice, trainer, training)
-        self.tree_ = choice.tree and TrainedModel()._adopt(
-            train(choice.tree, choice, trainer, training)
-        )
+        self.tree_ = choice.tree and TrainedModel.of(train(choice.tree, choice, trainer, training))
         self.advice_ = replace(
             _advice(choice, newest, held_out, releases if pairs else None, self.tree_),
             size=size if choice.uses_size(choice.winner) else None,
@@ -175,6 +171,15 @@ class Advisor(Classifier):
         by_ratio = needs_positive(self.cost) or isinstance(self.cost, tuple)
         tags.classifier_tags.multi_class = not by_ratio or self.pos_label is not None
         return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        return state | {"advice_": asdict(self.advice_)} if "advice_" in state else state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if isinstance(plain := state.get("advice_"), dict):
+            self.advice_ = Advice.restored(plain)
 
     def _threads(self) -> int:
         jobs = self.n_jobs
@@ -249,7 +254,7 @@ def _flagged(fitted: Fitted, training: Training, unlabelled: Sequence[Dataset]) 
     table, name = training.sample.table, None
     for data in filter(len, unlabelled):
         with contextlib.suppress(DataError):
-            table, name = table_of(data, fitted.columns, "Advisor"), data.name
+            table, name = table_of(data, fitted.schema, "Advisor"), data.name
     labels = fitted.predictor.predict(table, table.all_rows).labels
     return Flagged(int((labels == fitted.positive).sum()), len(labels), name)
 

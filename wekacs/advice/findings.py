@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, Self
 
 from wekacs.advice.candidates import BLEND, EVERYTHING, NOTHING, SIZE, UNSIZED_BLEND
 from wekacs.advice.history import Release, history_table, share_movement
@@ -42,6 +43,16 @@ class Advice:
     releases: tuple[Release, ...] = ()
     trained_on: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def restored(cls, plain: dict[str, Any]) -> Self:
+        """From what `asdict` gave."""
+        parts: dict[str, Any] = {
+            "quotes": tuple(Quote(**each) for each in plain["quotes"]),
+            "flagged": plain["flagged"] and Flagged(**plain["flagged"]),
+            "releases": tuple(Release(**each) for each in plain["releases"]),
+        }
+        return cls(**plain | parts)
 
     def __str__(self) -> str:
         paragraphs = [

@@ -9,7 +9,7 @@ from wekacs.data import Dataset
 from wekacs.data.header import Header
 from wekacs.errors import WekacsWarning
 from wekacs.learners import WekaLearner
-from wekacs.learners.weka_steps import WekaStep
+from wekacs.learners.filter_steps import WekaStep
 
 _FILTERS = "weka.filters.unsupervised.attribute."
 # The ridge keeps the risks off 0 and 1 where size happens to separate a few rows.

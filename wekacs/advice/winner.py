@@ -9,7 +9,7 @@ from wekacs.advice.choice import Choice
 from wekacs.advice.trials import Trainer
 from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.training import Training, fit_and_record
 from wekacs.techniques import Costs, Method
 from wekacs.techniques.predictors import Ranked

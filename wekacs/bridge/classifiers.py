@@ -3,18 +3,16 @@
 import contextlib
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import jpype
 import numpy as np
 
-from wekacs.bridge.batches import copy_of
 from wekacs.bridge.calls import java_errors, java_ints, long_call
 from wekacs.bridge.fields import layers
 from wekacs.bridge.forests import collecting_importances, on_one_thread_for_dates
-from wekacs.bridge.jvm import java_class, weka_version
-from wekacs.bridge.serialization import from_pickle, to_bytes
+from wekacs.bridge.jvm import java_class
+from wekacs.bridge.trained import BATCHES, Trained, changes_by_predicting, copy_of
 from wekacs.bridge.transfer import instances_of, java_table
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
@@ -31,39 +29,41 @@ _SPEAK_FOR_THEIR_STEP = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class WekaModel:
-    """A trained weka.classifiers.Classifier."""
+class WekaModel(Trained):
+    """A trained weka.classifiers.Classifier, of labels or of a number."""
 
-    classifier: Any = field(repr=False)
+    @property
+    def classifier(self) -> Any:
+        return self.made
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
+        if table.predicts_number:
+            return self._numbers(Sample.whole(table).take(rows))[:, None]
+
         def predict() -> Floats:
             # Many classifiers pass each row through a filter of their own, which threads share.
-            with jpype.synchronized(self.classifier):
-                return np.array(java_table(table).probabilities(self.classifier, java_ints(rows)))
+            with jpype.synchronized(self.made):
+                return np.array(java_table(table).probabilities(self.made, java_ints(rows)))
 
-        flat = long_call("predict", predict)
-        return checked_probabilities(flat, table, rows, self._name)
+        return checked_probabilities(long_call("predict", predict), table, rows, self.name)
 
-    @property
-    def specimen(self) -> Any:
-        """A classifier of this class and these options, which need not be trained."""
-        return self.classifier
+    def _numbers(self, sample: Sample) -> Floats:
+        regressor = copy_of(self.made) if changes_by_predicting(self.made) else self.made
 
-    @property
-    def _name(self) -> str:
-        return str(self.classifier.getClass().getSimpleName())
+        def predict() -> Floats:
+            instances = instances_of(sample)
+            with jpype.synchronized(regressor):
+                return np.array(java_class(BATCHES).numbers(regressor, instances))
 
-    def __str__(self) -> str:
-        with java_errors("describe the model"):
-            return str(self.classifier.toString())
-
-    def __getstate__(self) -> tuple[bytes, str]:
-        return to_bytes(self.classifier), weka_version()
-
-    def __setstate__(self, state: tuple[bytes, str]) -> None:
-        object.__setattr__(self, "classifier", from_pickle(*state))
+        numbers = long_call("predict", predict)
+        if lacking := np.isnan(numbers).sum():
+            warnings.warn(
+                f"{self.name} gives no prediction for {lacking} of {len(numbers)} rows. "
+                "They are NaN.",
+                WekacsWarning,
+                stacklevel=2,
+            )
+        return numbers
 
 
 @contextlib.contextmanager

@@ -6,18 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.batches import BATCHES, Trained, copy_of
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.trained import BATCHES, Trained, copy_of
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
-
-DENSITY_BASED = "weka.clusterers.DensityBasedClusterer"
 
 # Whatever row they are given, they answer with the cluster of the next training row.
 _REPEAT_TRAINING_LABELS = ("DBSCAN", "DBScan", "CLOPE")
@@ -41,9 +39,13 @@ def centres(model: Trained) -> pd.DataFrame | None:
     return from_instances(model.made.getClusterCentroids()).frame
 
 
-def clusters(model: Trained, table: Table) -> Ints:
+def has_densities(clusterer: Any) -> bool:
+    return isinstance(clusterer, java_class("weka.clusterers.DensityBasedClusterer"))
+
+
+def clusters(model: Trained, sample: Sample) -> Ints:
     _check_takes_new_rows(model)
-    return _clusters(model, Sample.whole(table))
+    return _clusters(model, sample)
 
 
 def memberships(model: Trained, table: Table) -> Floats:

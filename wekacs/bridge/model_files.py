@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from wekacs.bridge.batches import Trained
 from wekacs.bridge.calls import java_errors
-from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS
 from wekacs.bridge.instances import header_of
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import from_bytes, to_bytes
+from wekacs.bridge.trained import Trained
 from wekacs.bridge.transfer import empty_instances
 from wekacs.data.header import Header
 from wekacs.errors import DataError
@@ -47,12 +46,8 @@ def read_weka_file(blob: bytes, name: str) -> tuple[Any, Header, Scheme]:
     return made, header, Scheme.of(made)
 
 
-def read_classifier(blob: bytes, name: str) -> WekaModel:
-    return WekaModel(read_trained(blob, name, CLASSIFIERS.base, "classifier").made)
-
-
-def read_trained(blob: bytes, name: str, java_type: str, noun: str) -> Trained:
-    objects = from_bytes(blob, name)
+def read_trained(blob: bytes, name: str, java_type: str, noun: str, is_trusted: bool) -> Trained:
+    objects = from_bytes(blob, name, is_trusted=is_trusted)
     if not objects or not isinstance(objects[0], java_class(java_type)):
         raise DataError(f"{name} does not hold a Weka {noun}.")
     return Trained(objects[0])

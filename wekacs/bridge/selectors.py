@@ -1,17 +1,18 @@
 """Weka's attribute selection: an evaluator and a search, as in the Select attributes tab."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from wekacs.bridge.batches import Trained, copy_of, refuses_weights
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.families import EVALUATORS, SEARCHES
 from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.trained import Trained, copy_of, refuses_weights
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
@@ -31,9 +32,9 @@ class Selection:
     """
 
     candidates: int
-    chosen: list[int]
-    ranked: list[int]
-    merits: list[float]
+    chosen: Sequence[int]
+    ranked: Sequence[int]
+    merits: Sequence[float]
     text: str
 
 

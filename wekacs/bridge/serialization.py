@@ -57,15 +57,15 @@ def to_bytes(*objects: Any) -> bytes:
         return bytes(java_class(_STREAMS).write(jpype.JArray(jpype.JObject)(objects)))
 
 
-def from_bytes(blob: bytes, name: str, most: int = 1) -> list[Any]:
-    """Up to `most` objects of allowed classes. `name` is the file, for messages."""
-    return _read(blob, name, most, _allowed())
+def from_bytes(blob: bytes, name: str, most: int = 1, is_trusted: bool = False) -> list[Any]:
+    """Up to `most` objects, of allowed classes unless `is_trusted`. `name` is for messages."""
+    return _read(blob, name, most, ".*" if is_trusted else _allowed())
 
 
 def from_pickle(blob: bytes, saved_under: str) -> Any:
     """One object of any class: whoever loads a pickle already trusts it."""
     check_same_weka(saved_under, "The pickle")
-    return _read(blob, "The pickle", 1, ".*")[0]
+    return from_bytes(blob, "The pickle", is_trusted=True)[0]
 
 
 def is_allowed(class_name: str) -> bool:

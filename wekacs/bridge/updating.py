@@ -4,9 +4,9 @@ from typing import Any
 
 import jpype
 
-from wekacs.bridge.batches import BATCHES, changes_by_predicting, copy_of
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.jvm import java_class, weka_version
+from wekacs.bridge.trained import BATCHES, changes_by_predicting, copy_of
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.sample import Sample
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wekacs.bridge.batches import copy_of
 from wekacs.bridge.instances import check_wrapper_works
+from wekacs.bridge.trained import copy_of
 from wekacs.bridge.transfer import empty_instances
 from wekacs.data.header import Header
 

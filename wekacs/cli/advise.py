@@ -64,6 +64,7 @@ def advise(
     from wekacs.data.folders import data_files, is_folder
     from wekacs.estimators import save_model
     from wekacs.learners.engines import checked_engine
+    from wekacs.models.fitted_model import fitted_in
     from wekacs.models.summaries import describe_costs, describe_positive
 
     span = ratio_span(cost_ratio)
@@ -94,7 +95,8 @@ def advise(
         console.print(
             "Size alone is not tried, since no column is known as the size: see --effort."
         )
-    fitted = advisor._fit_releases(releases)._state()
+    fitted = fitted_in(advisor.fit_releases(releases))
+    assert fitted is not None
     costs = describe_costs(fitted) if span is None else []
     lines = [*describe_positive(fitted, positive), *costs, "", *headline(findings)]
     console.print("\n".join([*lines, str(advisor.advice_)]))

@@ -29,7 +29,7 @@ class ListsMethods(Command):
     """A command whose help ends with the techniques and steps, which are imported only for that."""
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        from wekacs.learners.weka_steps import SHORT_STEPS
+        from wekacs.learners.filter_steps import SHORT_STEPS
         from wekacs.techniques.spelling import technique_names
 
         formatter.write_paragraph()

@@ -14,7 +14,7 @@ from wekacs.errors import UsageError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wekacs.models.fitted import Fitted
+    from wekacs.models.fitted_model import Fitted
     from wekacs.models.predictions import Predictions
     from wekacs.review.listing import Review
 
@@ -123,9 +123,8 @@ def predict(
       wekacs predict django.wekacs django-5.0 --budget 20% --effort loc --reasons
     """
     from wekacs.models.files import read_model
-    from wekacs.models.fitted import Fitted
     from wekacs.models.predictions import Predictions
-    from wekacs.models.scheme_predictions import listed_predictions
+    from wekacs.models.summaries import describe_predictions
     from wekacs.review.formats import DOCUMENTS, chosen_format
     from wekacs.review.listing import Review
 
@@ -150,7 +149,7 @@ def predict(
         "decimal": decimal,
         "encoding": encoding,
     }
-    if not isinstance(trained, Fitted):
+    if trained.kind != "classifier":
         for_classes = for_a_review | {
             "--riskiest-first": riskiest_first,
             "--rules": rules,
@@ -160,8 +159,8 @@ def predict(
             "--faulty-if-any": bool(faulty_if_any),
         }
         _check_applies(model, trained.kind, [flag for flag, given in for_classes.items() if given])
-        rows, lines = listed_predictions(trained, data, **how)
-        _write(rows, lines, chosen, out)
+        predictions = Predictions.of(trained, data, **how)
+        _write(predictions.rows(), describe_predictions(predictions), chosen, out)
         return
     fitted, is_review = trained.scored_by(cost, positive), any(for_a_review.values())
     size = (effort or trained.effort) if is_review else None

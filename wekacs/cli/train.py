@@ -120,7 +120,7 @@ def train(
     lines = [
         *headline(findings),
         f"Trained {chosen.name} over {learner} on {dataset.name}: {len(dataset)} rows, "
-        f"{len(fitted.columns.names)} columns, Weka {fitted.provenance['weka']}.",
+        f"{len(fitted.schema.names)} columns, Weka {fitted.provenance['weka']}.",
         *describe_roles(dataset),
         *describe_positive(fitted, positive),
     ]

@@ -13,6 +13,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.public import public
 from wekacs.data.kinds import Floats, label_text, number_text
 from wekacs.errors import UsageError, WekacsWarning, unknown_name
 
@@ -20,6 +21,7 @@ _INLINE_EXAMPLE = '"[0 1; 10 0]"'
 _LARGEST = 1e100
 
 
+@public
 class CostMatrix:
     """`values[a, p]` is the cost of predicting class `p` for a row of class `a`.
 

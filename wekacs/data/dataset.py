@@ -12,6 +12,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.public import public
 from wekacs.data.carried_classes import carry_classes
 from wekacs.data.classes import COUNT_LABELS, class_column
 from wekacs.data.identifiers import find_identifiers
@@ -23,6 +24,7 @@ from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.upgrade.datasets import current_dataset_state
 
 
+@public
 class Dataset:
     """A table, its row weights, and the part that each column plays.
 

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -121,6 +121,25 @@ class Header:
         )
         is_predicted = class_as in ("labels", "number")
         return cls(tuple(columns), data.class_position if is_predicted else None, data.relation)
+
+    @classmethod
+    def restored(cls, described: Mapping[str, Any]) -> Self:
+        """From what `asdict` gave. Raises ValueError, TypeError or LookupError if it is not."""
+        columns = tuple(
+            Column(
+                str(each["name"]),
+                each["kind"],
+                tuple(map(str, each["labels"])),
+                each["date_format"],
+                float(each["weight"]),
+            )
+            for each in described["columns"]
+        )
+        at = described["class_index"]
+        is_placed = at is None or at in range(len(columns))
+        if not is_placed or any(each.kind not in get_args(Kind) for each in columns):
+            raise ValueError("its header is not well formed")
+        return cls(columns, at, str(described["relation"]))
 
     @property
     def features(self) -> tuple[Column, ...]:

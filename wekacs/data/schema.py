@@ -1,7 +1,7 @@
 """What a model knows of its training table, and the one way that other data is read under it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -33,9 +33,15 @@ class Schema:
     by_name: bool = True
 
     @classmethod
-    def of(cls, data: Dataset, class_as: ClassAs = "labels", by_name: bool = True) -> Self:
-        roles = replace(data.roles, target=NO_TARGET) if class_as == "feature" else data.roles
-        return cls(Header.of(data, class_as), roles, by_name)
+    def of(cls, data: Dataset, class_as: ClassAs = "labels") -> Self:
+        return cls.with_roles(Header.of(data, class_as), data.roles)
+
+    @classmethod
+    def with_roles(cls, header: Header, roles: Roles, by_name: bool = True) -> Self:
+        """From a Dataset's header and roles. No value of its class is kept."""
+        is_feature = any(column.name == roles.target.name for column in header.features)
+        target = NO_TARGET if is_feature else replace(roles.target, numbers=None)
+        return cls(header, replace(roles, target=target), by_name)
 
     @classmethod
     def of_header(cls, header: Header, by_name: bool = True) -> Self:
@@ -43,6 +49,20 @@ class Schema:
         has_class = header.class_index is not None
         target = Target(header.target.name, By.HEADER) if has_class else NO_TARGET
         return cls(header, Roles(target), by_name)
+
+    @classmethod
+    def restored(cls, described: Mapping[str, Any]) -> Self:
+        """Raises ValueError, TypeError, LookupError or AttributeError if it is not well formed."""
+        if not isinstance(by_name := described["named_columns"], bool):
+            raise TypeError(f"{by_name!r:.60} is no flag")
+        return cls(
+            Header.restored(described["header"]), Roles.restored(described["roles"]), by_name
+        )
+
+    def described(self) -> dict[str, Any]:
+        """As plain data, for a file."""
+        roles = self.roles.described()
+        return {"header": asdict(self.header), "roles": roles, "named_columns": self.by_name}
 
     @property
     def names(self) -> list[str]:

@@ -1,6 +1,7 @@
 """The scikit-learn face of Weka and the techniques."""
 
 from wekacs.estimators.association import association_rules
+from wekacs.estimators.base import TrainedModel
 from wekacs.estimators.boosting import CSB2, AdaC2, AdaCost
 from wekacs.estimators.clustering import WekaClusterer
 from wekacs.estimators.files import load_model, save_model
@@ -8,7 +9,7 @@ from wekacs.estimators.filtering import WekaFilter
 from wekacs.estimators.folds import WekaKFold
 from wekacs.estimators.learners import J48, Preprocessed, RandomForest, WekaClassifier
 from wekacs.estimators.regression import WekaRegressor
-from wekacs.estimators.scorer import cost_scorer
+from wekacs.estimators.scorer import CostScorer, cost_scorer
 from wekacs.estimators.selector import WekaSelector
 from wekacs.estimators.techniques import RUS, CostSensitive, MetaCost, Threshold, Weighting
 
@@ -18,11 +19,13 @@ __all__ = [
     "RUS",
     "AdaC2",
     "AdaCost",
+    "CostScorer",
     "CostSensitive",
     "MetaCost",
     "Preprocessed",
     "RandomForest",
     "Threshold",
+    "TrainedModel",
     "Weighting",
     "WekaClassifier",
     "WekaClusterer",

@@ -9,12 +9,11 @@ from wekacs.bridge.associations import Rule, mine
 from wekacs.bridge.classifiers import check_capabilities
 from wekacs.bridge.families import ASSOCIATORS
 from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.trained import weighted_for
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError
-from wekacs.estimators.batches import without_target
-from wekacs.estimators.conversion import unwrapped_data
-from wekacs.estimators.scheme_base import weighted_for
+from wekacs.estimators.conversion import training_without_target, unwrapped_data
 
 _COUNTS = ["premise_count", "consequence_count", "both_count"]
 
@@ -50,7 +49,7 @@ def association_rules(data: Any, scheme: str = "weka.associations.Apriori") -> p
     if isinstance(data, Dataset):
         sample = Sample.of(data, "feature")
     else:
-        sample = without_target(data, None, miner.reads_text()).sample
+        sample = training_without_target(data, None, miner.reads_text()).sample
     sample.check_trainable()
     try:
         check_capabilities(miner.create(), miner.short_name, sample.table)

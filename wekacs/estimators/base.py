@@ -1,18 +1,19 @@
-"""What every classifier here does once it is fitted."""
+"""What the estimators here do once they are fitted."""
 
 import copy
 import os
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-from joblib.externals.loky.backend import reduction
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from wekacs.arguments import one_of
+from wekacs.base.public import public
 from wekacs.bridge.forests import check_is_forest, importances
 from wekacs.bridge.updating import training_flags
 from wekacs.bridge.wrapper import wrapped
@@ -22,35 +23,96 @@ from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.estimators.conversion import note_columns, table_of, unwrapped_data
-from wekacs.estimators.display import TreeDisplay
-from wekacs.learners.deferred import DeferredModel
+from wekacs.estimators.pickling import Picklable
 from wekacs.learners.engines import ENGINES, engine_of
 from wekacs.models.files import as_weka_model
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted, HoldsModel, fitted_in
 from wekacs.models.rules import deciding_rules, graphviz_source, rule_table, single_model
 from wekacs.models.tree_page import tree_page
 from wekacs.shell import shell_command
 
-# joblib's workers pickle every estimator that they are sent or hand back. Nothing of that is kept.
-reduction.register(DeferredModel, DeferredModel.in_transit)
+
+class WekaEstimator(HoldsModel, Picklable):
+    """A subclass's `fit` ends by handing `_adopt` what it trained.
+
+    Attributes
+    ----------
+    scheme_ : the Weka class and options that train this model, or None if there are none.
+    provenance_ : the versions of wekacs, Weka and Java, and the data's name, size and hash.
+    """
+
+    def to_text(self) -> str:
+        """Weka's own description of the model, or of each model in an ensemble."""
+        return self._state().text()
+
+    @property
+    def scheme_(self) -> str | None:
+        return self._state().scheme_text()
+
+    @property
+    def provenance_(self) -> dict[str, Any]:
+        return copy.deepcopy(self._state().provenance)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
+
+    def _adopt(self, fitted: Fitted) -> Self:
+        self._fitted = fitted
+        note_columns(self, fitted.schema)
+        return self
+
+    def _state(self) -> Fitted:
+        check_is_fitted(self, "_fitted")
+        return self._fitted
+
+    def _table(self, X: Any) -> Table:
+        return table_of(X, self._state().schema, type(self).__name__)
 
 
-class Classifier(TreeDisplay, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A wekacs classifier. A subclass's `fit` ends by handing `_adopt` the trained model.
+class Predicting(WekaEstimator):
+    """A classifier, a regressor or a clusterer. A notebook shows a single tree as such."""
+
+    def to_wrapper(self) -> Any:
+        """A copy of the model as python-weka-wrapper3's object, with labels in Weka's order."""
+        return wrapped(as_weka_model(self._state()).made, self._fitted.header)
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Of a RandomForest: what Weka's -attribute-importance prints, unrounded."""
+        model = single_model(self._state())
+        check_is_forest(model and model.specimen)
+        return importances(model and model.classifier, self._fitted.header)
+
+    @property
+    def _repr_html_(self) -> Callable[[], str]:
+        # scikit-learn's property raises AttributeError under set_config(display="text").
+        parameters = super()._repr_html_
+        return lambda: self._tree_html() or parameters()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        if hasattr(self, "_repr_html_") and (tree := self._tree_html()):
+            return {"text/plain": repr(self), "text/html": tree}
+        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
+        return bundle
+
+    def _tree_html(self) -> str | None:
+        fitted = fitted_in(self)
+        return None if fitted is None else tree_page(fitted, repr(self))
+
+
+class Classifier(ClassifierMixin, Predicting):  # type: ignore[misc]
+    """A wekacs classifier.
 
     Attributes
     ----------
     classes_ : the labels that occurred in training, sorted: the columns of `predict_proba`.
     pos_label_ : the positive class, or None where nothing needed or showed one.
     cost_matrix_ : the costs as a CostMatrix with labels, or None if none were given.
-    scheme_ : the Weka class and options that train this model, or None if there are none.
-    provenance_ : the versions of wekacs, Weka and Java, and the data's name, size and hash.
     """
 
-    _fitted: Fitted
     _caller_labels: CallerLabels = ()
-    # A pickle from before this argument lacks it.
-    engine = "auto"
 
     def __sklearn_clone__(self) -> Self:
         twin: Self = super().__sklearn_clone__()
@@ -73,10 +135,6 @@ class Classifier(TreeDisplay, ClassifierMixin, BaseEstimator):  # type: ignore[m
         probabilities[short] = shares / shares.sum(axis=1, keepdims=True)
         return probabilities
 
-    def to_text(self) -> str:
-        """Weka's own description of the model, or of each model in an ensemble."""
-        return self._state().text()
-
     def rules(self) -> pd.DataFrame:
         """One row for each leaf of a single tree.
 
@@ -94,10 +152,6 @@ class Classifier(TreeDisplay, ClassifierMixin, BaseEstimator):  # type: ignore[m
     def to_graphviz(self) -> str:
         """Weka's own Graphviz source for a single tree."""
         return graphviz_source(self._state())
-
-    def to_wrapper(self) -> Any:
-        """A copy of the model as python-weka-wrapper3's Classifier, with labels in Weka's order."""
-        return wrapped(as_weka_model(self._state()).classifier, self._fitted.header)
 
     def command_line(self, training_file: str | os.PathLike[str] = "train.arff") -> str | None:
         """What follows `wekacs weka` or `java weka.Run` to train this model; None if nothing can.
@@ -127,55 +181,32 @@ class Classifier(TreeDisplay, ClassifierMixin, BaseEstimator):  # type: ignore[m
         matrix = self._state().matrix
         return None if matrix is None else CostMatrix(matrix, self._fitted.labels.tolist())
 
-    @property
-    def scheme_(self) -> str | None:
-        scheme = self._state().scheme()
-        return None if scheme is None else str(scheme)
-
-    @property
-    def provenance_(self) -> dict[str, Any]:
-        return copy.deepcopy(self._state().provenance)
-
-    @property
-    def feature_importances_(self) -> Floats:
-        """Of a RandomForest: what Weka's -attribute-importance prints, unrounded."""
-        model = single_model(self._state())
-        check_is_forest(model and model.specimen)
-        return importances(model and model.classifier, self._fitted.header)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
-        return tags
-
     def _adopt(self, fitted: Fitted) -> Self:
-        self._fitted = fitted
         self.classes_ = fitted.labels[fitted.class_order]
-        note_columns(self, fitted.columns.names, fitted.columns.named)
-        return self
+        return super()._adopt(fitted)
 
     def _engine(self) -> str:
         """Stock Weka, if this estimator or one of ours that it holds asks for that."""
         held = (getattr(self, name, None) for name in ("estimator", "technique"))
         return engine_of(one_of(self, "engine", ENGINES), *held)
 
-    def _state(self) -> Fitted:
-        check_is_fitted(self, "classes_")
-        return self._fitted
-
-    def _tree_html(self) -> str | None:
-        return tree_page(self._fitted, repr(self)) if hasattr(self, "classes_") else None
-
-    def _table(self, X: Any) -> Table:
-        return table_of(X, self._state().columns, type(self).__name__)
-
     def _labels(self, X: Any, miss_cost: Any = None) -> npt.NDArray[Any]:
         fitted, X = self._state(), unwrapped_data(X)
         return fitted.labels[fitted.predict(self._table(X), X, miss_cost).labels]
 
 
+@public
 class TrainedModel(Classifier):
-    """A model from a file that predicts, but does not say how to train it again."""
+    """A classifier that predicts, but does not say how to train it again.
+
+    `load_model` gives one for a model of the user's own code, and an Advisor has one as `tree_`.
+    """
+
+    engine = "auto"
+
+    @classmethod
+    def of(cls, fitted: Fitted) -> Self:
+        return cls()._adopt(fitted)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         raise UsageError("This model came from a file and cannot be fitted again.")

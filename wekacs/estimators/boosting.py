@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from wekacs.arguments import flag, one_of, whole
+from wekacs.base.public import public
 from wekacs.costs import Cost
 from wekacs.data.kinds import Floats
 from wekacs.estimators.meta import RowCostEstimator, TechniqueEstimator
@@ -46,6 +47,7 @@ class _Booster(TechniqueEstimator):
         }
 
 
+@public
 class AdaC2(_Booster, RowCostEstimator):
     """Boosting in which every round multiplies each row's weight by its cost (Sun et al. 2007).
 
@@ -92,6 +94,7 @@ class AdaC2(_Booster, RowCostEstimator):
         self.start = start
 
 
+@public
 class AdaCost(_Booster, RowCostEstimator):
     """Boosting in which costly rows gain weight fast and lose it slowly (Fan et al. 1999).
 
@@ -149,6 +152,7 @@ class AdaCost(_Booster, RowCostEstimator):
         return {**super()._options(), **{name: flag(self, name) for name in ("signed", "rated")}}
 
 
+@public
 class CSB2(_Booster):
     """AdaBoost that also multiplies a wrong row's weight by its error's cost (Ting 2000).
 

@@ -14,7 +14,7 @@ import numpy as np
 import numpy.typing as npt
 from sklearn.preprocessing import LabelEncoder
 
-from wekacs.models.fitted import label_array
+from wekacs.models.fitted_model import label_array
 
 CallerLabels: TypeAlias = tuple[npt.NDArray[Any], ...]
 

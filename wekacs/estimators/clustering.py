@@ -8,26 +8,27 @@ import pandas as pd
 from sklearn.base import ClusterMixin
 from sklearn.utils.metaestimators import available_if
 
+from wekacs.base.public import public
 from wekacs.bridge import clusterers
-from wekacs.bridge.batches import Trained
 from wekacs.bridge.families import CLUSTERERS
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.wrapper import wrapped
+from wekacs.bridge.trained import Trained
 from wekacs.data.kinds import Floats
-from wekacs.estimators.batches import without_target
-from wekacs.estimators.conversion import seed_if_set
-from wekacs.estimators.scheme_base import SchemeEstimator, scheme_text, weighted_for
+from wekacs.estimators.base import Predicting
+from wekacs.estimators.conversion import scheme_text, seed_if_set, training_without_target
 from wekacs.learners import WekaLearner
-from wekacs.models.fitted_schemes import FittedScheme, provenance_of
+from wekacs.learners.clusterer import ClustererLearner, Clustering
+from wekacs.models.fitted_model import Fitted, fitted_in
+from wekacs.models.training import train_without_classes
 
 
 def _has_density(estimator: "WekaClusterer") -> bool:
-    is_fitted = hasattr(estimator, "n_features_in_")
-    model = estimator._fitted.trained if is_fitted else Trained(estimator._seeded().create())
-    return model.is_a(clusterers.DENSITY_BASED)
+    made = estimator._clusterer.made if fitted_in(estimator) else estimator._learner().weka.create()
+    return clusterers.has_densities(made)
 
 
-class WekaClusterer(ClusterMixin, SchemeEstimator):  # type: ignore[misc]
+@public
+class WekaClusterer(ClusterMixin, Predicting):  # type: ignore[misc]
     """Any Weka clusterer, trained on all the rows at once, as in the Explorer.
 
     Parameters
@@ -60,51 +61,43 @@ class WekaClusterer(ClusterMixin, SchemeEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows. `y` is ignored, as is the class of a Dataset or of Instances."""
-        seeded = self._seeded()
-        given = without_target(X, sample_weight, seeded.reads_text)
-        given.sample.check_trainable()
-        seeded.check(given.sample.table)
-        clusterer = seeded.create()
-        name, scheme = seeded.scheme.short_name, str(seeded.whole_scheme())
-        model, found = clusterers.build_clusterer(
-            clusterer, weighted_for(clusterer, given.sample), name
-        )
-        provenance = provenance_of(seeded, given.data, given.sample)
-        return self._adopt(
-            FittedScheme("clusterer", scheme, given.columns, model, provenance, found.tolist())
-        )
+        learner = self._learner()
+        training = training_without_target(X, sample_weight, learner.reads_text)
+        return self._adopt(train_without_classes(learner, training))
 
     def predict(self, X: Any) -> npt.NDArray[np.int64]:
         """The cluster of each row. A DataFrame's columns are found by name; others are ignored."""
-        return clusterers.clusters(self._state().trained, self._table(X)).astype(np.int64)
+        return self._state().predict(self._table(X), X).values.astype(np.int64)
 
     def predict_proba(self, X: Any) -> Floats:
         """Each row's share in each cluster: 0 or 1, unless the clusterer has densities, as EM."""
-        return clusterers.memberships(self._state().trained, self._table(X))
+        return clusterers.memberships(self._clusterer, self._table(X))
 
     @available_if(_has_density)  # type: ignore[untyped-decorator]
     def score(self, X: Any, y: Any = None) -> float:
         """Weka's log likelihood: the mean over the rows. Only a clusterer with densities has it."""
-        return float(clusterers.log_densities(self._state().trained, self._table(X)).mean())
-
-    def to_wrapper(self) -> Any:
-        """A copy of the model, as python-weka-wrapper3's Clusterer."""
-        return wrapped(self._state().trained.made, self._fitted.header)
+        return float(clusterers.log_densities(self._clusterer, self._table(X)).mean())
 
     @property
     def cluster_centers_(self) -> pd.DataFrame:
-        centres = clusterers.centres(self._state().trained)
+        centres = clusterers.centres(self._clusterer)
         if centres is None:
-            raise AttributeError(f"{self._fitted.trained.name} has no cluster_centers_.")
+            raise AttributeError(f"{self._clusterer.name} has no cluster_centers_.")
         return centres
 
-    def _seeded(self) -> WekaLearner:
-        """A WekaLearner seeds, checks and describes any Weka class. It cannot fit this one."""
-        seed = seed_if_set(self.random_state)
-        return WekaLearner(Scheme.parse(scheme_text(self), CLUSTERERS), seed)
+    @property
+    def _clusterer(self) -> Trained:
+        model: Trained = self._state().predictor.models[0]
+        return model
 
-    def _adopt(self, fitted: FittedScheme) -> Self:
-        self.n_clusters_ = clusterers.cluster_count(fitted.trained)
-        if fitted.clusters is not None:
-            self.labels_ = np.array(fitted.clusters, dtype=np.int64)
+    def _learner(self) -> ClustererLearner:
+        scheme = Scheme.parse(scheme_text(self), CLUSTERERS)
+        return ClustererLearner(WekaLearner(scheme, seed_if_set(self.random_state)))
+
+    def _adopt(self, fitted: Fitted) -> Self:
+        found = fitted.predictor
+        assert isinstance(found, Clustering)
+        self.n_clusters_ = clusterers.cluster_count(found.model)
+        if found.clusters is not None:
+            self.labels_ = np.array(found.clusters, dtype=np.int64)
         return super()._adopt(fitted)

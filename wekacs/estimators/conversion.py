@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 
 from wekacs.bridge.draws import checked_seed
-from wekacs.bridge.instances import from_instances, is_instances
+from wekacs.bridge.instances import from_instances, has_class, is_instances
 from wekacs.data import (
     Dataset,
     as_column,
@@ -27,6 +27,7 @@ from wekacs.data.dataset import checked_weights, unused_name
 from wekacs.data.header import Header
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, Ints, kind_of_dtype
+from wekacs.data.roles import By
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
@@ -34,7 +35,7 @@ from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.callers import CallerLabels
 from wekacs.estimators.renumbering import original_labels
 from wekacs.learners.learner import DEFAULT_SEED
-from wekacs.models.fitted import Columns, label_array
+from wekacs.models.fitted_model import label_array
 from wekacs.models.training import Training
 
 _FEW_NUMBERS = 10
@@ -85,64 +86,33 @@ def check_alone(y: Any, sample_weight: Any) -> None:
         )
 
 
-def more_rows(
-    X: Any, y: Any, sample_weight: Any, schema: Schema, owner: str
-) -> tuple[Table, Floats, Floats]:
-    """The table, targets and weights for `partial_fit`. A label cannot be added any more."""
-    X = unwrapped_data(X)
-    table = table_of(X, Columns(schema.header, schema.by_name), owner)
-    if isinstance(X, Dataset):
-        check_alone(y, sample_weight)
-        _check_same_class(X, schema)
-        data = schema.conform(X, target=X.target, exactly=True)
-        return table, schema.targets(data.frame[data.target]), data.weights
-    if schema.target_kind == "number":
-        targets = checked_targets(y, len(table))
-    else:
-        targets = schema.targets(pd.Series(checked_classes(y)), exactly=True)
-    if len(targets) != len(table):
-        raise DataError(f"X has {len(table)} rows, but y has {len(targets)}.")
-    return table, targets, checked_weights(_as_array(sample_weight), len(table))
-
-
-def _check_same_class(data: Dataset, schema: Schema) -> None:
-    predicted, is_input = schema.header.target.name, data.target in schema.names
-    is_beside = data.target != predicted and predicted in data.frame.columns
-    if schema.by_name and (is_input or is_beside):
-        role = "learns from" if is_input else "does not know"
-        raise DataError(
-            f"The class of {data.name} is {data.target!r}, which the model {role}. It predicts "
-            f"{predicted!r}: name that column with target=."
-        )
-
-
-def table_of(X: Any, columns: Columns, owner: str) -> GivenTable:
-    """New rows under the `columns` that were fitted on. `owner` names the estimator in messages."""
+def table_of(X: Any, schema: Schema, owner: str) -> GivenTable:
+    """New rows under the `schema` that was fitted on. `owner` names the estimator in messages."""
     X = unwrapped_data(X)
     sparse_rows = X.sparse_rows if isinstance(X, Dataset) else None
     frame = X.frame if isinstance(X, Dataset) else X
-    if not (columns.named and isinstance(frame, pd.DataFrame)):
-        frame = _by_position(X.X if isinstance(X, Dataset) else X, columns, owner)
-    table = GivenTable.of(columns.header, frame, sparse_rows)
-    table.given = frame if columns.named else frame.to_numpy()
+    if not (schema.by_name and isinstance(frame, pd.DataFrame)):
+        frame = _by_position(X.X if isinstance(X, Dataset) else X, schema, owner)
+    table = GivenTable.of(schema.header, frame, sparse_rows)
+    table.given = frame if schema.by_name else frame.to_numpy()
     return table
 
 
-def _by_position(X: Any, columns: Columns, owner: str) -> pd.DataFrame:
+def _by_position(X: Any, schema: Schema, owner: str) -> pd.DataFrame:
     frame = as_table(X)
-    if frame.shape[1] != len(columns.names):
+    if frame.shape[1] != len(schema.names):
         raise DataError(
-            f"X has {frame.shape[1]} features, but {owner} is expecting {len(columns.names)} "
+            f"X has {frame.shape[1]} features, but {owner} is expecting {len(schema.names)} "
             "features as input."
         )
-    if columns.named or has_names(X):
-        lacking = "X has" if columns.named else f"{owner} was fitted on data that had"
+    if schema.by_name or has_names(X):
+        lacking = "X has" if schema.by_name else f"{owner} was fitted on data that had"
         warnings.warn(
             f"{lacking} no column names, so columns are matched by position.",
             WekacsWarning,
             stacklevel=2,
         )
-    return frame.set_axis(columns.names, axis="columns")
+    return frame.set_axis(schema.names, axis="columns")
 
 
 def training_of(
@@ -176,8 +146,40 @@ def training_of(
     table = GivenTable.of(Header.of(data), data.frame)
     table.given = given if has_names(X) else given.to_numpy()
     sample = Sample(table, table.all_rows, classes.codes.astype(np.int32), data.weights)
-    columns = Columns(table.header, has_names(X))
-    return Training(data, sample, columns, labels, names)
+    return Training(data, sample, has_names(X), labels, names)
+
+
+def training_of_numbers(X: Any, y: Any, sample_weight: Any, strings: bool) -> Training:
+    """A Dataset's count of defects stays a count."""
+    data = unwrapped_data(X)
+    if isinstance(data, Dataset):
+        check_alone(y, sample_weight)
+        _numbers(data.frame[data.target], f"Column {data.target!r}")
+        return Training.of(data, "number")
+    frame = learnable(as_table(X), strings)
+    targets = checked_numbers(y, len(frame))
+    frame = frame.assign(**{_free_name(frame, targets, y): targets})
+    data = Dataset(frame, _as_array(sample_weight), identifiers=())
+    return Training.of(data, "number", has_names(X))
+
+
+def training_without_target(X: Any, sample_weight: Any, strings: bool) -> Training:
+    """A Dataset's class is left out, as is that of Instances which have one."""
+    data = unwrapped_data(X)
+    if not isinstance(data, Dataset):
+        data = Dataset(learnable(as_table(X), strings), _as_array(sample_weight), identifiers=())
+        return Training.of(data, "feature", has_names(X))
+    check_alone(None, sample_weight)
+    if is_instances(X) and not has_class(X):
+        return Training.of(data, "feature")
+    if data.roles.target.by == By.CHECK and kind_of(data.frame[data.target]) == "numeric":
+        warnings.warn(
+            f"The last column, {data.target!r}, is taken for the class and left out. To use "
+            "every column, pass data.frame.",
+            WekacsWarning,
+            stacklevel=2,
+        )
+    return Training.of(data, "left out")
 
 
 def as_table(X: Any) -> pd.DataFrame:
@@ -249,8 +251,8 @@ def checked_classes(y: Any) -> pd.Categorical:
     return classes
 
 
-def checked_targets(y: Any, rows: int) -> Floats:
-    targets = checked_numbers(as_column(y_column(y)), "y")
+def checked_numbers(y: Any, rows: int) -> Floats:
+    targets = _numbers(as_column(y_column(y)), "y")
     if len(targets) != rows:
         raise DataError(f"X has {rows} rows, but y has {len(targets)}.")
     return targets
@@ -266,7 +268,7 @@ def y_column(y: Any) -> pd.Series:
     return pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else column_or_1d(y, warn=True))
 
 
-def checked_numbers(column: pd.Series, called: str) -> Floats:
+def _numbers(column: pd.Series, called: str) -> Floats:
     if kind_of(column) != "numeric":
         holds = "dates" if kind_of(column) == "date" else "labels"
         raise DataError(
@@ -291,12 +293,19 @@ def seed_if_set(random_state: Any) -> int | None:
     return None if random_state is None else seed_of(random_state)
 
 
-def note_columns(estimator: Any, names: list[str], named: bool) -> None:
+def scheme_text(owner: object, name: str = "scheme") -> str:
+    text = getattr(owner, name)
+    if not isinstance(text, str):
+        raise UsageError(f"{name} must be a Weka class and its options, not {text!r}.")
+    return text
+
+
+def note_columns(estimator: Any, schema: Schema) -> None:
     """Set the attributes by which scikit-learn knows what an estimator was fitted on."""
-    estimator.n_features_in_ = len(names)
+    estimator.n_features_in_ = len(schema.names)
     vars(estimator).pop("feature_names_in_", None)
-    if named:
-        estimator.feature_names_in_ = np.array(names, dtype=object)
+    if schema.by_name:
+        estimator.feature_names_in_ = np.array(schema.names, dtype=object)
 
 
 def _joined(frame: pd.DataFrame, classes: pd.Categorical, name: object) -> Dataset:
@@ -309,6 +318,21 @@ def _joined(frame: pd.DataFrame, classes: pd.Categorical, name: object) -> Datas
     whole = frame.copy(deep=False)
     whole[target] = as_nominal(classes).array
     return Dataset(whole, target=target, identifiers=())
+
+
+def _free_name(frame: pd.DataFrame, targets: Floats, y: Any) -> str:
+    name = y.columns[0] if isinstance(y, pd.DataFrame) else getattr(y, "name", None)
+    target = "target" if name is None else str(name)
+    if name is not None and target in frame.columns:
+        given = frame[target]
+        if kind_of(given) == "numeric" and np.array_equal(given, targets, equal_nan=True):
+            raise DataError(f"X still holds the target column {target!r}. Drop it.")
+        warnings.warn(
+            f"Column {target!r} has y's name, yet is learned from. Drop it if y was made from it.",
+            WekacsWarning,
+            stacklevel=2,
+        )
+    return unused_name(target, frame.columns)
 
 
 def _check_not_the_class(column: pd.Series, classes: pd.Categorical) -> None:

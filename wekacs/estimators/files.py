@@ -1,6 +1,5 @@
 """`save_model` and `load_model`: a model's file, and the estimator that it comes back as."""
 
-import inspect
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,19 +8,17 @@ import numpy as np
 from wekacs.data import replacing
 from wekacs.data.files import StrPath
 from wekacs.errors import UsageError, unknown_name
-from wekacs.estimators.base import Classifier, TrainedModel
+from wekacs.estimators.base import Classifier, TrainedModel, WekaEstimator
 from wekacs.estimators.boosting import CSB2, AdaC2, AdaCost
 from wekacs.estimators.clustering import WekaClusterer
 from wekacs.estimators.conversion import seed_of
 from wekacs.estimators.learners import J48, Preprocessed, RandomForest, WekaClassifier
 from wekacs.estimators.regression import WekaRegressor
-from wekacs.estimators.scheme_base import SchemeEstimator
 from wekacs.estimators.selector import WekaSelector
 from wekacs.estimators.techniques import RUS, CostSensitive, MetaCost, Threshold, Weighting
 from wekacs.learners import spelling as learner_spelling
 from wekacs.models.files import Saved, damage_reported, read_model, weka_bytes, wekacs_bytes
-from wekacs.models.fitted import Fitted
-from wekacs.models.fitted_schemes import FittedScheme
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.manifest import describe_cost, plain_value, restore_cost
 from wekacs.models.parts import USE_PICKLE
 from wekacs.techniques import Technique
@@ -48,7 +45,7 @@ def save_model(model: Any, path: StrPath, *, format: Literal["wekacs", "weka"] =
     format : "wekacs" keeps costs, options and provenance. "weka" is a .model for Weka itself.
     """
     model = getattr(model, "best_estimator_", model)
-    if not isinstance(model, Classifier | SchemeEstimator):
+    if not isinstance(model, WekaEstimator):
         raise UsageError(
             f"A model file holds only wekacs's classifiers, regressors, clusterers and selectors, "
             f"not {type(model).__name__}. {USE_PICKLE}"
@@ -74,7 +71,7 @@ def load_model(path: StrPath) -> Any:
     """
     fitted, described = read_model(path)
     with damage_reported(str(path)):
-        if isinstance(fitted, FittedScheme):
+        if fitted.kind != "classifier":
             return _BY_KIND[fitted.kind](**described["options"])._adopt(fitted)
         try:
             estimator = (
@@ -85,15 +82,13 @@ def load_model(path: StrPath) -> Any:
     return estimator._adopt(fitted)
 
 
-def _describe(model: Classifier | SchemeEstimator, fitted: Any) -> dict[str, Any]:
-    defaults = inspect.signature(type(model).__init__).parameters
-    options = {}
-    for name, value in model.get_params(deep=False).items():
-        described = describe_cost(value, fitted) if name == "cost" else _option(value, fitted)
-        # Defaults are left out, so that a release without some newer argument reads the file.
-        # So is the engine, which makes no difference to the model.
-        if name != "engine" and repr(described) != repr(defaults[name].default):
-            options[name] = described
+def _describe(model: WekaEstimator, fitted: Any) -> dict[str, Any]:
+    options = {
+        name: describe_cost(value, fitted) if name == "cost" else _option(value, fitted)
+        for name, value in model.get_params(deep=False).items()
+        # The engine makes no difference to the model.
+        if name != "engine"
+    }
     return {"class": type(model).__name__, "options": options}
 
 

@@ -1,21 +1,24 @@
 """Any Weka filter as a scikit-learn transformer."""
 
 import warnings
+from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from wekacs.base.public import public
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import FittedFilter
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, label_text
 from wekacs.data.header import Header, describe
 from wekacs.data.sample import Sample
+from wekacs.data.schema import Schema
 from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.conversion import (
@@ -23,17 +26,18 @@ from wekacs.estimators.conversion import (
     has_names,
     learnable,
     note_columns,
+    scheme_text,
     table_of,
     training_of,
     unwrapped_data,
 )
-from wekacs.estimators.scheme_base import scheme_text
+from wekacs.estimators.pickling import Picklable
+from wekacs.learners.filter_steps import WekaStep
 from wekacs.learners.text_columns import warn_of_unread_words
-from wekacs.learners.weka_steps import WekaStep
-from wekacs.models.fitted import Columns
 
 
-class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+@public
+class WekaFilter(TransformerMixin, Picklable):  # type: ignore[misc]
     """A Weka filter, set up on the training rows alone, as in Weka's FilteredClassifier.
 
     A DataFrame gives a DataFrame, a Dataset a Dataset, and an array an array where every column
@@ -86,7 +90,7 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Filter new rows. Their columns are found by name, and their class is never looked at."""
         check_is_fitted(self, "n_features_in_")
         X = unwrapped_data(X)
-        before = Sample.whole(table_of(X, self._columns, type(self).__name__))
+        before = Sample.whole(table_of(X, self._schema, type(self).__name__))
         after = self._filter.apply(before.weighted(X.weights) if isinstance(X, Dataset) else before)
         if len(after) != len(before):
             raise UsageError(
@@ -105,6 +109,20 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
 
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        if "_filter" in state:
+            state.update(_filter=asdict(self._filter), _schema=self._schema.described())
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if plain := vars(self).get("_filter"):
+            self._filter, self._schema = (
+                FittedFilter(**plain),
+                Schema.restored(vars(self)["_schema"]),
+            )
+
     def _step(self) -> WekaStep:
         return WekaStep.of_filter(Scheme.parse(scheme_text(self), FILTERS))
 
@@ -113,27 +131,27 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         strings = scheme.reads_text()
         if with_class or isinstance(X, Dataset) or ".supervised." in str(scheme):
             training = training_of(X, y, None, strings=strings)
-            before, columns, self._labels = training.sample, training.columns, training.labels
+            before, schema, self._labels = training.sample, training.schema, training.labels
             warn_of_unread_words(scheme, training.data)
         else:
             frame = learnable(as_table(X), strings)
             warn_of_unread_words(scheme, frame)
-            columns = Columns(Header(tuple(describe(frame, {}, {})), None), has_names(X))
-            before = Sample.whole(Table.of(columns.header, frame))
+            schema = Schema.of_header(Header(tuple(describe(frame, {}, {})), None), has_names(X))
+            before = Sample.whole(Table.of(schema.header, frame))
         if not len(before):
             raise DataError("The data has no rows.")
         self._filter, after, self._target = FittedFilter.fit(scheme, before)
-        self._columns, self._picks_rows = columns, ".instance." in str(scheme)
+        self._schema, self._picks_rows = schema, ".instance." in str(scheme)
         self._names_out = [name for name in after.frame.columns if name != self._target]
-        note_columns(self, columns.names, columns.named)
+        note_columns(self, schema)
         return before, after
 
     def _keeps_rows(self, before: Sample, after: Dataset) -> bool:
         if not self._picks_rows or len(after) != len(before):
             return len(after) == len(before)
-        if not set(self._columns.names) <= set(after.frame.columns):
+        if not set(self._schema.names) <= set(after.frame.columns):
             return False
-        values = self._columns.header.encode(after.frame)
+        values = self._schema.header.encode(after.frame)
         return np.array_equal(values, before.table.cells(), equal_nan=True)
 
     def _shaped_like(self, X: Any, after: Dataset, kept: bool) -> Any:

@@ -8,12 +8,14 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length
 
 from wekacs.arguments import whole
+from wekacs.base.public import public
 from wekacs.bridge import draws
 from wekacs.data.kinds import Ints
 from wekacs.errors import UsageError
 from wekacs.estimators.conversion import checked_classes, seed_of
 
 
+@public
 class WekaKFold(BaseCrossValidator):  # type: ignore[misc]
     """Weka's stratified folds, with the training rows in Weka's order.
 

@@ -1,43 +1,99 @@
-"""`partial_fit` for Weka's updateable classifiers."""
+"""`partial_fit` for Weka's updateable classifiers and regressors."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_regressor
 
+from wekacs.bridge.updating import is_updateable
 from wekacs.data import Dataset, label_text
+from wekacs.data.dataset import checked_weights
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
+from wekacs.data.schema import Schema
 from wekacs.errors import DataError, UsageError
-from wekacs.estimators.conversion import checked_classes, more_rows, training_of, unwrapped_data
-from wekacs.learners import WekaLearner
-from wekacs.models.fitted import Fitted
-from wekacs.models.increments import untrained
+from wekacs.estimators.conversion import (
+    check_alone,
+    checked_classes,
+    checked_numbers,
+    table_of,
+    training_of,
+    training_of_numbers,
+    unwrapped_data,
+)
+from wekacs.models.fitted_model import Fitted, fitted_in
+from wekacs.models.increments import untrained, updated
+from wekacs.models.rules import single_model
 
 
-def first_sample(
-    learner: WekaLearner, X: Any, y: Any, classes: Any, sample_weight: Any
-) -> tuple[Fitted, Sample]:
-    """A model of no rows yet, and the rows to update it with."""
+def can_update(estimator: Any) -> bool:
+    if (fitted := fitted_in(estimator)) is None:
+        return is_updateable(estimator._learner().create())
+    model = single_model(fitted)
+    return model is not None and is_updateable(model.specimen)
+
+
+def partially_fitted(
+    estimator: Any, X: Any, y: Any, sample_weight: Any, classes: Any = None
+) -> Fitted:
+    """The model of `estimator`, or else a new one, once it has also learned from these rows."""
     X = unwrapped_data(X)
-    if not isinstance(X, Dataset):
-        y = _declaring(y, classes)
-    training = training_of(X, y, sample_weight, strings=learner.reads_text)
-    if not training.columns.names:
+    if (fitted := fitted_in(estimator)) is None:
+        fitted, sample = _begun(estimator, X, y, sample_weight, classes)
+    else:
+        if classes is not None:
+            _positions(classes, fitted.labels)
+        sample = _later_rows(fitted, X, y, sample_weight, type(estimator).__name__)
+    return updated(fitted, sample)
+
+
+def _begun(estimator: Any, X: Any, y: Any, weights: Any, classes: Any) -> tuple[Fitted, Sample]:
+    """A model of no rows yet, and the rows to update it with."""
+    learner = estimator._learner()
+    if is_regressor(estimator):
+        training = training_of_numbers(X, y, weights, learner.reads_text)
+        training.sample.check_trainable()
+        return untrained(learner, training), training.sample
+    y = y if isinstance(X, Dataset) else _declaring(y, classes)
+    training = training_of(X, y, weights, strings=learner.reads_text)
+    if not training.schema.names:
         raise DataError("The data has no columns to learn from, only the class.")
     if len(training.labels) < 2:
         raise DataError("The data has only one class; two are needed. List them in classes=.")
-    present = np.ones(len(training.labels), dtype=bool)
+    fitted = untrained(learner, training)
     if classes is not None:
-        present = np.isin(np.arange(len(present)), _positions(classes, training.labels))
-    return untrained(learner, training, present), training.sample
+        listed = _positions(classes, training.labels)
+        fitted = replace(fitted, present=np.isin(np.arange(len(training.labels)), listed))
+    return fitted, training.sample
 
 
-def later_sample(fitted: Fitted, X: Any, y: Any, classes: Any, sample_weight: Any) -> Sample:
-    if classes is not None:
-        _positions(classes, fitted.labels)
-    table, targets, weights = more_rows(X, y, sample_weight, fitted.schema, "WekaClassifier")
-    return Sample.whole(table, targets, weights)
+def _later_rows(fitted: Fitted, X: Any, y: Any, weights: Any, owner: str) -> Sample:
+    """A label cannot be added any more."""
+    schema = fitted.schema
+    table = table_of(X, schema, owner)
+    if isinstance(X, Dataset):
+        check_alone(y, weights)
+        _check_same_class(X, schema)
+        return Sample.under(schema, schema.conform(X, target=X.target, exactly=True), table)
+    if schema.target_kind == "number":
+        targets = checked_numbers(y, len(table))
+    elif len(targets := _positions(y, fitted.labels).astype(np.float64)) != len(table):
+        raise DataError(f"X has {len(table)} rows, but y has {len(targets)}.")
+    weights = None if weights is None else np.asarray(weights)
+    return Sample.whole(table, targets, checked_weights(weights, len(table)))
+
+
+def _check_same_class(data: Dataset, schema: Schema) -> None:
+    predicted, is_input = schema.header.target.name, data.target in schema.names
+    is_beside = data.target != predicted and predicted in data.frame.columns
+    if schema.by_name and (is_input or is_beside):
+        role = "learns from" if is_input else "does not know"
+        raise DataError(
+            f"The class of {data.name} is {data.target!r}, which the model {role}. It predicts "
+            f"{predicted!r}: name that column with target=."
+        )
 
 
 def _declaring(y: Any, classes: Any) -> pd.Series:

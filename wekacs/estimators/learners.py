@@ -7,25 +7,20 @@ import joblib
 from sklearn.utils.metaestimators import available_if
 
 from wekacs.arguments import flag, fraction, whole
-from wekacs.bridge.batches import Trained
+from wekacs.base.public import public
 from wekacs.bridge.classifiers import J48 as J48_CLASS
 from wekacs.bridge.families import OF_LABELS
 from wekacs.bridge.forests import RANDOM_FOREST
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.updating import is_updateable, update
 from wekacs.errors import UsageError
 from wekacs.estimators.base import Classifier
-from wekacs.estimators.conversion import seed_if_set, seed_of, training_of
-from wekacs.estimators.increments import first_sample, later_sample
+from wekacs.estimators.conversion import scheme_text, seed_if_set, seed_of, training_of
+from wekacs.estimators.increments import can_update, partially_fitted
 from wekacs.estimators.renumbering import IN_THE_SCHEME
-from wekacs.estimators.scheme_base import scheme_text, weighted_for
 from wekacs.learners import Learner, WekaLearner, as_learner, parse_learner
 from wekacs.learners.learner import DEFAULT_SEED
 from wekacs.learners.spelling import behind_steps, is_weka_estimator
-from wekacs.models.fitted import Fitted
-from wekacs.models.increments import updated
-from wekacs.models.rules import single_model
 from wekacs.models.training import train
 from wekacs.techniques import Method
 from wekacs.techniques.none import LearnerAlone
@@ -57,13 +52,7 @@ class LearnerEstimator(Classifier):
         raise NotImplementedError
 
 
-def _can_update(estimator: "WekaClassifier") -> bool:
-    if not hasattr(estimator, "classes_"):
-        return is_updateable(estimator._learner().create())
-    model = single_model(estimator._fitted)
-    return model is not None and is_updateable(model.specimen)
-
-
+@public
 class WekaClassifier(LearnerEstimator):
     """Any Weka classifier.
 
@@ -83,9 +72,6 @@ class WekaClassifier(LearnerEstimator):
     'weka.classifiers.bayes.NaiveBayes -K'
     """
 
-    # Between calls of `partial_fit`, the model that goes on learning, if another one predicts.
-    _learning: Trained | None = None
-
     def __init__(
         self, scheme: str = J48_CLASS, *, random_state: int | None = None, engine: str = "auto"
     ) -> None:
@@ -93,7 +79,7 @@ class WekaClassifier(LearnerEstimator):
         self.random_state = random_state
         self.engine = engine
 
-    @available_if(_can_update)  # type: ignore[untyped-decorator]
+    @available_if(can_update)  # type: ignore[untyped-decorator]
     def partial_fit(
         self, X: Any, y: Any = None, classes: Any = None, sample_weight: Any = None
     ) -> Self:
@@ -101,23 +87,7 @@ class WekaClassifier(LearnerEstimator):
 
         The first call needs every label: in `classes`, or as the categories of `y`.
         """
-        if hasattr(self, "classes_"):
-            fitted = self._fitted
-            sample = later_sample(fitted, X, y, classes, sample_weight)
-        else:
-            fitted, sample = first_sample(self._learner(), X, y, classes, sample_weight)
-        model = single_model(fitted)
-        assert model is not None
-        learning = self._learning or Trained(model.classifier)
-        finished = update(learning.made, weighted_for(learning.made, sample))
-        self._adopt(updated(fitted, finished, sample))
-        if finished is not learning.made:
-            self._learning = learning
-        return self
-
-    def _adopt(self, fitted: Fitted) -> Self:
-        self.__dict__.pop("_learning", None)
-        return super()._adopt(fitted)
+        return self._adopt(partially_fitted(self, X, y, sample_weight, classes))
 
     def _learner(self) -> WekaLearner:
         return parse_learner(scheme_text(self), seed_if_set(self.random_state), OF_LABELS)
@@ -127,6 +97,7 @@ class WekaClassifier(LearnerEstimator):
         return self.scheme if self.random_state is None else learner
 
 
+@public
 class J48(LearnerEstimator):
     """Weka's C4.5 tree, with Weka's defaults.
 
@@ -222,6 +193,7 @@ class J48(LearnerEstimator):
         return " ".join(["J48", *self._learner().scheme.options])
 
 
+@public
 class RandomForest(LearnerEstimator):
     """Weka's random forest, with Weka's defaults. Weka 3.6 has only -I, -K, -depth and -S.
 
@@ -304,6 +276,7 @@ class RandomForest(LearnerEstimator):
         return text.removesuffix(f" -S {DEFAULT_SEED}")
 
 
+@public
 class Preprocessed(LearnerEstimator):
     """A learner behind steps, each set up by the training rows alone.
 

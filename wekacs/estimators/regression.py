@@ -1,39 +1,22 @@
 """Weka's classifiers with a numeric class, as scikit-learn regressors."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 from sklearn.base import RegressorMixin
 from sklearn.utils.metaestimators import available_if
 
-from wekacs.bridge.batches import Trained
+from wekacs.base.public import public
 from wekacs.bridge.families import OF_NUMBERS
-from wekacs.bridge.forests import importances
-from wekacs.bridge.regressors import build_regressor, predicted_numbers
-from wekacs.bridge.tree_nodes import is_tree
-from wekacs.bridge.updating import begin, is_updateable, update
-from wekacs.bridge.wrapper import wrapped
 from wekacs.data.kinds import Floats
-from wekacs.data.sample import Sample
-from wekacs.estimators.batches import with_numeric_target
-from wekacs.estimators.conversion import more_rows, seed_if_set
-from wekacs.estimators.display import TreeDisplay
-from wekacs.estimators.scheme_base import SchemeEstimator, scheme_text, weighted_for
+from wekacs.estimators.base import Predicting
+from wekacs.estimators.conversion import scheme_text, seed_if_set, training_of_numbers
+from wekacs.estimators.increments import can_update, partially_fitted
 from wekacs.learners import WekaLearner, parse_learner
-from wekacs.learners.text_columns import warn_of_unread_text
-from wekacs.models.fitted_schemes import FittedScheme, provenance_of
-from wekacs.models.increments import with_more_rows
-from wekacs.models.tree_page import text_page
+from wekacs.models.training import train_without_classes
 
 
-def _can_update(estimator: "WekaRegressor") -> bool:
-    is_fitted = hasattr(estimator, "n_features_in_")
-    return is_updateable(
-        estimator._fitted.trained.made if is_fitted else estimator._regressor().create()
-    )
-
-
-class WekaRegressor(TreeDisplay, RegressorMixin, SchemeEstimator):  # type: ignore[misc]
+@public
+class WekaRegressor(RegressorMixin, Predicting):  # type: ignore[misc]
     """Any Weka classifier that predicts a number.
 
     Parameters
@@ -64,59 +47,18 @@ class WekaRegressor(TreeDisplay, RegressorMixin, SchemeEstimator):  # type: igno
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on a DataFrame or array and its numbers, or on a Dataset or Instances alone."""
-        learner = self._regressor()
-        fitted, sample = _untrained(learner, X, y, sample_weight)
-        model = build_regressor(fitted.trained.made, sample, learner.scheme.short_name)
-        return self._adopt(replace(fitted, model=model))
+        learner = self._learner()
+        training = training_of_numbers(X, y, sample_weight, learner.reads_text)
+        return self._adopt(train_without_classes(learner, training))
 
-    @available_if(_can_update)  # type: ignore[untyped-decorator]
+    @available_if(can_update)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on more rows. Only Weka's updateable classes have this, such as SGD and IBk."""
-        if hasattr(self, "n_features_in_"):
-            fitted = self._fitted
-            table, y, weights = more_rows(X, y, sample_weight, fitted.schema, "WekaRegressor")
-            sample = Sample.whole(table, y, weights)
-            sample = weighted_for(fitted.trained.made, sample)
-        else:
-            fitted, sample = _untrained(self._regressor(), X, y, sample_weight)
-            fitted.provenance["rows"] = 0
-            begin(fitted.trained.made, sample)
-        model = Trained(update(fitted.trained.made, sample))
-        provenance = with_more_rows(fitted.provenance, len(sample.table))
-        return self._adopt(replace(fitted, model=model, provenance=provenance))
+        return self._adopt(partially_fitted(self, X, y, sample_weight))
 
     def predict(self, X: Any) -> Floats:
         """The number for each row. A DataFrame's columns are found by name; others are ignored."""
-        return predicted_numbers(self._state().trained, self._table(X))
+        return self._state().predict(self._table(X), X).values
 
-    def to_wrapper(self) -> Any:
-        """A copy of the model, as python-weka-wrapper3's Classifier."""
-        return wrapped(self._state().trained.made, self._fitted.header)
-
-    @property
-    def feature_importances_(self) -> Floats:
-        """Of a RandomForest: what Weka's -attribute-importance prints, unrounded."""
-        return importances(self._state().trained.made, self._fitted.header)
-
-    def _regressor(self) -> WekaLearner:
+    def _learner(self) -> WekaLearner:
         return parse_learner(scheme_text(self), seed_if_set(self.random_state), OF_NUMBERS)
-
-    def _tree_html(self) -> str | None:
-        if hasattr(self, "n_features_in_") and is_tree(self._fitted.trained.made):
-            return text_page(self.to_text(), repr(self))
-        return None
-
-
-def _untrained(learner: WekaLearner, X: Any, y: Any, weights: Any) -> tuple[FittedScheme, Sample]:
-    given = with_numeric_target(X, y, weights, learner.reads_text)
-    given.sample.check_trainable()
-    learner.check(given.sample.table)
-    warn_of_unread_text(learner, given.data)
-    fitted = FittedScheme(
-        "regressor",
-        str(learner.whole_scheme()),
-        given.columns,
-        Trained(learner.create()),
-        provenance_of(learner, given.data, given.sample),
-    )
-    return fitted, weighted_for(fitted.trained.made, given.sample)

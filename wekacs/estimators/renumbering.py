@@ -21,7 +21,7 @@ from wekacs.data.carried_classes import carried_classes
 from wekacs.data.kinds import Floats
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.estimators.callers import CallerLabels, caller_labels
-from wekacs.models.fitted import label_array
+from wekacs.models.fitted_model import label_array
 
 # In place of a cost, where a Weka scheme holds its own.
 IN_THE_SCHEME = object()

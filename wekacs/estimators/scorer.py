@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length
 from sklearn.utils.metadata_routing import MetadataRequest
 
+from wekacs.base.public import public
 from wekacs.costs import Cost, checked_ratio
 from wekacs.costs.arithmetic import class_weights
 from wekacs.costs.by_row import miss_factors
@@ -22,7 +23,7 @@ from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.estimators.conversion import checked_classes
 from wekacs.estimators.renumbering import original_labels
 from wekacs.measures import BUILT_IN, measure_prediction
-from wekacs.models.fitted import label_array
+from wekacs.models.fitted_model import label_array
 
 _MEASURES = ("pec", "tc", "savings")
 
@@ -51,8 +52,11 @@ def cost_scorer(
     return CostScorer(cost, pos_label, measure, miss_cost)
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class CostScorer:
+    """What `cost_scorer` gives."""
+
     cost: Cost
     pos_label: Any
     measure: str

@@ -10,7 +10,8 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_array
 
 from wekacs.arguments import flag, whole
-from wekacs.bridge.classifiers import check_capabilities, takes_class
+from wekacs.base.public import public
+from wekacs.bridge.classifiers import takes_class
 from wekacs.bridge.instances import is_instances
 from wekacs.bridge.selectors import Selection, Selector, new_columns
 from wekacs.data import Dataset, as_column, kind_of, label_text
@@ -18,15 +19,23 @@ from wekacs.data.dataset import can_be_labels
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
-from wekacs.estimators.batches import Given, with_numeric_target, without_target
-from wekacs.estimators.conversion import training_of, unwrapped_data, y_column
-from wekacs.estimators.scheme_base import SchemeEstimator, scheme_text, weighted_for
-from wekacs.models.fitted_schemes import FittedScheme, provenance_of
+from wekacs.estimators.base import WekaEstimator
+from wekacs.estimators.conversion import (
+    scheme_text,
+    training_of,
+    training_of_numbers,
+    training_without_target,
+    unwrapped_data,
+    y_column,
+)
+from wekacs.learners.selector import Selected, SelectorLearner
+from wekacs.models.training import Training, train_without_classes
 
 _MOST_CLASSES = 20
 
 
-class WekaSelector(SelectorMixin, SchemeEstimator):  # type: ignore[misc]
+@public
+class WekaSelector(SelectorMixin, WekaEstimator):  # type: ignore[misc]
     """An attribute evaluator and a search, as in the Explorer's Select attributes tab.
 
     Parameters
@@ -68,34 +77,23 @@ class WekaSelector(SelectorMixin, SchemeEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Select on a DataFrame or array and its target, or on a Dataset or Instances alone."""
         selector = self._selector(None)
-        given = self._given(selector, X, y, sample_weight)
-        given.sample.check_trainable()
+        training = self._training(selector, X, y, sample_weight)
         if self.k is not None:
-            selector = self._selector(min(whole(self, "k", 1), len(given.columns.names)))
-        evaluator, sample = selector.evaluator.create(), given.sample
-        check_capabilities(evaluator, selector.evaluator.short_name, sample.table)
-        selection, model = selector.run(
-            sample if selector.counts_weights else weighted_for(evaluator, sample)
-        )
-        provenance = provenance_of(selector, given.data, given.sample)
-        return self._adopt(
-            FittedScheme(
-                "selector", selector.key, given.columns, model, provenance, selection=selection
-            )
-        )
+            selector = self._selector(max(1, min(whole(self, "k", 1), len(training.schema.names))))
+        return self._adopt(train_without_classes(SelectorLearner(selector), training))
 
     def transform(self, X: Any) -> Any:
         """The chosen columns as X holds them, in their order at `fit`. A Dataset gives one."""
         X = unwrapped_data(X)
-        fitted, table = self._state(), self._table(X)
-        if fitted.model is not None:
-            return _made_like(X, new_columns(fitted.model, table))
+        table = self._table(X)
+        if transformer := self._found.transformer:
+            return _made_like(X, new_columns(transformer, table))
         support = self.get_support()
         if not support.any():
             warnings.warn("No columns were selected.", WekacsWarning, stacklevel=2)
         if not isinstance(X, Dataset | pd.DataFrame):
             return _as_array(X)[:, np.flatnonzero(support)]
-        if fitted.columns.named:
+        if self._fitted.schema.by_name:
             frame = X.frame if isinstance(X, Dataset) else X
             own = {label_text(name): name for name in frame.columns}
             chosen = [own[name] for name in self.get_feature_names_out()]
@@ -104,31 +102,30 @@ class WekaSelector(SelectorMixin, SchemeEstimator):  # type: ignore[misc]
         return _with_only(X, chosen) if isinstance(X, Dataset) else X[chosen]
 
     def get_feature_names_out(self, input_features: Any = None) -> npt.NDArray[np.object_]:
-        if self._state().model is not None:
+        if self._found.transformer:
             return self.selected_
         names: npt.NDArray[np.object_] = super().get_feature_names_out(input_features)
         return names
 
     @property
     def selected_(self) -> npt.NDArray[np.object_]:
-        fitted = self._state()
-        if fitted.model is None:
-            return np.array(fitted.columns.names, dtype=object)[self._selection().chosen]
-        no_rows = Table.empty(fitted.header)
-        return np.array(new_columns(fitted.model, no_rows).columns, dtype=object)
+        schema, found = self._state().schema, self._found
+        if found.transformer is None:
+            return np.array(schema.names, dtype=object)[list(found.selection.chosen)]
+        return np.array(new_columns(found.transformer, Table.empty(schema.header)).columns, object)
 
     @property
     def scores_(self) -> Floats:
         found = self._ranking()
         scores = np.full(found.candidates, np.nan)
-        scores[found.ranked] = found.merits
+        scores[list(found.ranked)] = found.merits
         return scores
 
     @property
     def ranking_(self) -> npt.NDArray[np.int64]:
         found = self._ranking()
         ranks = np.full(found.candidates, len(found.ranked) + 1, dtype=np.int64)
-        ranks[found.ranked] = np.arange(1, len(found.ranked) + 1)
+        ranks[list(found.ranked)] = np.arange(1, len(found.ranked) + 1)
         return ranks
 
     def __sklearn_tags__(self) -> Tags:
@@ -140,37 +137,36 @@ class WekaSelector(SelectorMixin, SchemeEstimator):  # type: ignore[misc]
         return tags
 
     def _get_support_mask(self) -> npt.NDArray[np.bool_]:
-        if self._state().model is not None:
+        if self._found.transformer:
             raise UsageError(f"{self.evaluator} makes new columns, so it chooses none of X's.")
-        return np.isin(np.arange(self.n_features_in_), self._selection().chosen)
+        return np.isin(np.arange(self.n_features_in_), self._found.selection.chosen)
 
-    def _selection(self) -> Selection:
-        selection = self._state().selection
-        assert selection is not None
-        return selection
+    @property
+    def _found(self) -> Selected:
+        found = self._state().predictor
+        assert isinstance(found, Selected)
+        return found
 
     def _ranking(self) -> Selection:
-        if not self._selection().ranked:
+        if not self._found.selection.ranked:
             raise AttributeError(
                 "This search chooses a subset and scores no single column. selected_ lists it, and "
                 "search='GreedyStepwise -R' ranks."
             )
-        return self._selection()
+        return self._found.selection
 
     def _selector(self, keep: int | None) -> Selector:
         search = None if self.search is None else scheme_text(self, "search")
         return Selector.parse(scheme_text(self, "evaluator"), search, keep)
 
-    def _given(self, selector: Selector, X: Any, y: Any, weights: Any) -> Given:
+    def _training(self, selector: Selector, X: Any, y: Any, weights: Any) -> Training:
         strings = selector.evaluator.reads_text()
         if not selector.is_supervised:
-            return without_target(X, weights, strings)
+            return training_without_target(X, weights, strings)
         data = unwrapped_data(X)
         if self._is_regression(selector, data, y, declared=is_instances(X)):
-            return with_numeric_target(data, y, weights, strings)
-        training = training_of(data, y, weights, strings=strings)
-        training.sample.check_trainable()
-        return Given(training.data, training.sample, training.columns)
+            return training_of_numbers(data, y, weights, strings)
+        return training_of(data, y, weights, strings=strings)
 
     def _is_regression(self, selector: Selector, X: Any, y: Any, declared: bool) -> bool:
         if self.regression is not None:

@@ -6,12 +6,14 @@ import numpy as np
 import numpy.typing as npt
 
 from wekacs.arguments import whole
+from wekacs.base.public import public
 from wekacs.costs import Cost
 from wekacs.data.kinds import Ints
 from wekacs.estimators.meta import RowCostEstimator, TechniqueEstimator
 from wekacs.techniques import Technique, as_technique, metacost, rus, threshold, weighting
 
 
+@public
 class Weighting(RowCostEstimator):
     """Weigh each row by its cost, as Weka's CostSensitiveClassifier does.
 
@@ -38,6 +40,7 @@ class Weighting(RowCostEstimator):
     _kind = weighting.Weighting
 
 
+@public
 class Threshold(RowCostEstimator):
     """Train without costs and predict the class of least expected cost. Arguments as Weighting's.
 
@@ -61,6 +64,7 @@ class Threshold(RowCostEstimator):
         return self._labels(X, miss_cost)
 
 
+@public
 class RUS(TechniqueEstimator):
     """Random undersampling: keep a share of each class in proportion to its cost.
 
@@ -85,6 +89,7 @@ class RUS(TechniqueEstimator):
         return np.array(rows)
 
 
+@public
 class MetaCost(TechniqueEstimator):
     """Relabel the rows by least expected cost under bagging, and train on those (Domingos 1999).
 
@@ -127,6 +132,7 @@ class MetaCost(TechniqueEstimator):
         return {"bags": whole(self, "n_bags", 1)}
 
 
+@public
 class CostSensitive(TechniqueEstimator):
     """Any technique as an estimator: one without a class here, a sampler, or your own.
 

@@ -19,7 +19,7 @@ from wekacs.learners.deferred import DeferringLearner, deferring
 from wekacs.learners.engines import checked_engine, engine_of
 from wekacs.learners.spelling import imported, is_weka_estimator, is_weka_regressor
 from wekacs.learners.text_columns import warn_of_unread_text
-from wekacs.models.fitted import label_array
+from wekacs.models.fitted_model import label_array
 from wekacs.techniques import Costs, Method, Technique
 from wekacs.techniques.none import LearnerAlone
 from wekacs.techniques.spelling import describe_technique
@@ -63,7 +63,7 @@ class Asked:
         learner = imported(learner)
         rest = (chosen.part, cost, positive, engine_of(checked_engine(engine), learner, technique))
         if is_weka_regressor(learner):
-            return cls(learner._regressor(), *rest, is_regressor=True)
+            return cls(learner._learner(), *rest, is_regressor=True)
         if is_scikit_regressor(learner):
             return cls(learner, *rest, is_regressor=True)
         return cls(as_learner(learner), *rest, is_classifier=is_weka_estimator(learner))

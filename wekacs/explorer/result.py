@@ -12,10 +12,11 @@ from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import CostMatrix, positive_class
-from wekacs.data import Sample, notebook
+from wekacs.data import notebook
 from wekacs.data.checks import Finding, headline
 from wekacs.data.identifiers import making_room
 from wekacs.data.kinds import Floats
+from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.explorer.modes import Mode
 from wekacs.explorer.runs import Outcome, Parts, Run

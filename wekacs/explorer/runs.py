@@ -19,7 +19,7 @@ from wekacs.data.sample import Sample
 from wekacs.errors import DataError, JavaError, WekacsWarning
 from wekacs.learners import WekaLearner
 from wekacs.learners.deferred import DeferredModel, DeferringLearner
-from wekacs.models.fitted import predictor_text
+from wekacs.models.fitted_model import predictor_text
 from wekacs.techniques import Costs, Method, Predictor
 from wekacs.techniques.predictors import LeastCost, ignored_costs
 

@@ -43,8 +43,8 @@ class DeferredModel(WekaModel):
         vars(self).update(_fast=fast, _stock=stock, _lock=threading.Lock(), _when_built=[])
 
     @property
-    def classifier(self) -> Any:
-        return self.built().classifier
+    def made(self) -> Any:
+        return self.built().made
 
     @property
     def specimen(self) -> Any:

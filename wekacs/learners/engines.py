@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekacs.base.public import is_ours
 from wekacs.bridge.calls import OutOfHeapError
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
@@ -77,7 +78,7 @@ def checked_engine(engine: str) -> str:
 
 def engine_of(engine: str, *parts: Any) -> str:
     """Stock Weka, if `engine` or an estimator of ours among `parts` asks for that."""
-    ours = [part for part in parts if type(part).__module__.startswith("wekacs.")]
+    ours = [part for part in parts if is_ours(part)]
     asked = [part._engine() for part in ours if hasattr(part, "_engine")]
     return "weka" if "weka" in asked else engine
 

@@ -2,7 +2,9 @@
 
 import abc
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import numpy.typing as npt
 
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
@@ -16,7 +18,22 @@ DEFAULT_SEED = 1
 
 class Model(Protocol):
     def probabilities(self, table: Table, rows: Ints) -> Floats:
-        """One row of class probabilities for each of `rows`."""
+        """One row of class probabilities for each of `rows`.
+
+        As in Weka, a class of numbers has one column, which holds the number.
+        """
+
+
+class Prediction(NamedTuple):
+    """`values` are positions of labels, numbers or clusters."""
+
+    values: npt.NDArray[Any]
+    probabilities: Floats
+
+    @property
+    def labels(self) -> Ints:
+        """`values`, where the class has labels."""
+        return self.values
 
 
 def own_labels(model: Model, table: Table, rows: Ints) -> Ints | None:
@@ -58,6 +75,11 @@ class Learner(abc.ABC):
     def description(self) -> str:
         """A few words for it, where the user has given no name."""
         return self.key
+
+    @property
+    def scheme_text(self) -> str | None:
+        """Its Weka class and options, if it is Weka's."""
+        return None
 
     def check(self, table: Table) -> None:  # noqa: B027
         """Refuse, ahead of any training, a table that this learner cannot take."""

@@ -8,53 +8,17 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
-import pandas as pd
 from sklearn import get_config
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from wekacs.data import label_text
-from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
-from wekacs.data.table import Table
-from wekacs.errors import WekacsError, WekacsWarning
+from wekacs.errors import WekacsWarning
 from wekacs.learners.learner import DEFAULT_SEED, Learner
+from wekacs.learners.scikit_model import ScikitModel
 from wekacs.user_code import fingerprint, one_line
-
-
-@dataclass(frozen=True, eq=False)
-class ScikitModel:
-    """A fitted classifier. `labels` are the values that it knows the table's classes by."""
-
-    estimator: Any
-    labels: npt.NDArray[Any]
-
-    def probabilities(self, table: Table, rows: Ints) -> Floats:
-        result = np.zeros((len(rows), table.classes))
-        if not hasattr(self.estimator, "predict_proba"):
-            result[np.arange(len(rows)), self.decisions(table, rows)] = 1
-        elif len(rows):
-            shares = self.estimator.predict_proba(table.as_given(rows))
-            result[:, self._positions(self.estimator.classes_)] = shares
-        return result
-
-    def decisions(self, table: Table, rows: Ints) -> Ints:
-        return self._positions(self.estimator.predict(table.as_given(rows)) if len(rows) else [])
-
-    def __str__(self) -> str:
-        return str(self.estimator)
-
-    def _positions(self, labels: Any) -> Ints:
-        known, given = pd.Index(self.labels), pd.Index(np.ravel(labels))
-        positions: Ints = known.get_indexer(given).astype(np.int32)
-        if unknown := given[positions < 0].tolist():
-            raise WekacsError(
-                f"{type(self.estimator).__name__} gave the label {unknown[0]!r}, but the classes "
-                f"are {', '.join(map(label_text, known))}."
-            )
-        return positions
 
 
 @dataclass(frozen=True, eq=False)

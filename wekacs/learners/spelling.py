@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from wekacs.base.public import is_ours
 from wekacs.bridge.families import CLASSIFIERS, FILTERS, Family
 from wekacs.bridge.schemes import classes_called
 from wekacs.errors import UsageError
+from wekacs.learners.filter_steps import SHORT_STEPS, parse_weka_step
 from wekacs.learners.learner import Learner
 from wekacs.learners.steps import Step
 from wekacs.learners.stock import ALIASES, WekaLearner
-from wekacs.learners.weka_steps import SHORT_STEPS, parse_weka_step
 from wekacs.user_code import built, parse_value
 
 _QUOTE_BRACKET_OR_JOIN = re.compile(r'"(?:\\.|[^"\\])*"|[()]|\+(?=\s*[A-Za-z_])')
@@ -57,11 +58,11 @@ def behind_steps(learner: Learner, steps: Iterable[Any]) -> Learner:
 
 def is_weka_estimator(given: object) -> bool:
     """Whether it is an estimator of ours that stands for a learner. A subclass may not."""
-    return hasattr(given, "_learner") and type(given).__module__.startswith("wekacs.")
+    return hasattr(given, "_in_a_study") and is_ours(given)
 
 
 def is_weka_regressor(given: object) -> bool:
-    return hasattr(given, "_regressor") and type(given).__module__.startswith("wekacs.")
+    return type(given).__name__ == "WekaRegressor" and is_ours(given)
 
 
 def names_python(text: str) -> bool:

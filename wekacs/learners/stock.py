@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from wekacs.bridge.batches import refuses_weights
 from wekacs.bridge.classifiers import (
     J48,
     WekaModel,
@@ -22,6 +21,7 @@ from wekacs.bridge.forests import RANDOM_FOREST
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import to_bytes
+from wekacs.bridge.trained import weighted_for
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
@@ -77,6 +77,10 @@ class WekaLearner(Learner):
     def key(self) -> str:
         return _canonical(self)
 
+    @property
+    def scheme_text(self) -> str:
+        return str(self.whole_scheme())
+
     def create(self, seed: int | None = None) -> Any:
         """A new, untrained classifier."""
         classifier = self.scheme.create()
@@ -94,15 +98,8 @@ class WekaLearner(Learner):
         return _shared_specimen(self.scheme) if is_tree else self.create()
 
     def fit(self, sample: Sample, seed: int | None = None) -> WekaModel:
-        if not self.takes_weights and not sample.labelled().has_equal_weights():
-            warnings.warn(
-                f"{self.scheme.short_name} takes no row weights and ignores them, as in Weka.",
-                WekacsWarning,
-                stacklevel=2,
-            )
         classifier = self.create(seed)
-        if not self.takes_weights and refuses_weights(classifier, sample):
-            sample = sample.weighted(np.ones(len(sample)))
+        sample = weighted_for(classifier, sample)
         self.check_weights(sample)
         return build(classifier, sample, self.scheme.short_name)
 

@@ -6,31 +6,34 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekacs.bridge.batches import Trained
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.model_files import read_weka_file, weka_file
+from wekacs.bridge.serialization import from_bytes, to_bytes
+from wekacs.bridge.trained import Trained
 from wekacs.costs.stated import stated_costs
 from wekacs.data.files import StrPath
+from wekacs.data.schema import Schema
 from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError, WekacsError
 from wekacs.learners import WekaLearner
-from wekacs.models.fitted import Columns, Fitted, label_array
-from wekacs.models.fitted_schemes import FittedScheme, SchemeKind
+from wekacs.learners.clusterer import Clustering
+from wekacs.models.fitted_model import Fitted, label_array
 from wekacs.models.manifest import describe_cost, describe_model, restore_model
-from wekacs.models.parts import USE_PICKLE
+from wekacs.models.parts import USE_PICKLE, PartWriter
 from wekacs.models.recipe import Recipe
-from wekacs.models.scheme_manifest import describe_scheme, restore_scheme
 from wekacs.techniques.none import LearnerAlone
-from wekacs.techniques.predictors import LeastCost, Likeliest, Ranked
+from wekacs.techniques.predictors import LeastCost, Likeliest, Numbers, Ranked
 
 _MANIFEST = "model.json"
+_A_PICKLE = "The pickle"
 _ZIP, _GZIP, _JAVA, _PICKLE = b"PK", b"\x1f\x8b", b"\xac\xed", b"\x80"
 # The longest array that Java has.
 _MOST_BYTES = 2**31 - 16
@@ -41,7 +44,7 @@ _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 class Saved(NamedTuple):
     """A model, and the manifest's description of the estimator that would train it again."""
 
-    fitted: Fitted | FittedScheme
+    fitted: Fitted
     estimator: dict[str, Any]
 
     @classmethod
@@ -52,30 +55,36 @@ class Saved(NamedTuple):
 
 
 def wekacs_bytes(saved: Saved) -> bytes:
-    fitted, estimator = saved
-    manifest, blobs = (
-        describe_model(fitted, estimator)
-        if isinstance(fitted, Fitted)
-        else describe_scheme(fitted, estimator)
-    )
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, entry in {_MANIFEST: json.dumps(manifest, indent=1).encode(), **blobs}.items():
-            # A bare ZipInfo has a fixed date.
-            archive.writestr(zipfile.ZipInfo(name), entry, zipfile.ZIP_DEFLATED)
+    content = _archive(saved, PartWriter(), zipfile.ZIP_DEFLATED)
     try:
-        _from_archive(content.getvalue(), "The model")
+        _from_archive(content, "The model")
     except DataError as error:
         raise UsageError(f"{error} So it could not be read back. {USE_PICKLE}") from None
-    return content.getvalue()
+    return content
 
 
-def weka_bytes(fitted: Fitted | FittedScheme) -> bytes:
-    if isinstance(fitted, Fitted):
-        return weka_file(as_weka_model(fitted).classifier, fitted.header)
-    if fitted.kind == "selector":
-        raise UsageError("Weka has no .model file for a selector. Save it in wekacs's format.")
-    return weka_file(fitted.trained.made, fitted.header)
+def weka_bytes(fitted: Fitted) -> bytes:
+    return weka_file(as_weka_model(fitted).made, fitted.header)
+
+
+def for_pickle(fitted: Fitted) -> dict[str, Any]:
+    """The bytes of its model file, and what such a file cannot hold. No class of ours is in it."""
+    writer = PartWriter(beside=[])
+    # JSON would change tuples, and labels of other types than its own.
+    exact = {"labels": fitted.labels, "provenance": fitted.provenance}
+    plain = replace(fitted, provenance=fitted.provenance | {"weka": weka_version()})
+    return {
+        "file": _archive(Saved(plain, {}), writer, zipfile.ZIP_STORED),
+        "beside": writer.beside,
+        "exact": exact,
+        "learning": fitted.learning and to_bytes(fitted.learning.made),
+    }
+
+
+def from_pickled(kept: Mapping[str, Any]) -> Fitted:
+    fitted, blob = _from_archive(kept["file"], _A_PICKLE, kept["beside"]).fitted, kept["learning"]
+    learning = blob and Trained(from_bytes(blob, _A_PICKLE, is_trusted=True)[0])
+    return replace(fitted, learning=learning, **kept["exact"])
 
 
 def read_model(path: StrPath) -> Saved:
@@ -108,9 +117,19 @@ def damage_reported(name: str) -> Iterator[None]:
         raise DataError(f"{name} is damaged, or is not a wekacs model ({why}).") from None
 
 
-def _from_archive(content: bytes, name: str) -> Saved:
+def _archive(saved: Saved, writer: PartWriter, compression: int) -> bytes:
+    manifest = json.dumps(describe_model(*saved, writer), indent=1).encode()
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, entry in {_MANIFEST: manifest, **writer.blobs}.items():
+            # A bare ZipInfo has a fixed date.
+            archive.writestr(zipfile.ZipInfo(name), entry, compression)
+    return content.getvalue()
+
+
+def _from_archive(content: bytes, name: str, beside: Sequence[Any] | None = None) -> Saved:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
+        if beside is None and sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
             raise ValueError("it unpacks to more than 2 GB")
 
         def entry(inside: str) -> bytes:
@@ -119,41 +138,43 @@ def _from_archive(content: bytes, name: str) -> Saved:
             return archive.read(inside)
 
         manifest = json.loads(entry(_MANIFEST))
-        restore = restore_scheme if "kind" in manifest else restore_model
-        return Saved(restore(manifest, entry, name), manifest["estimator"])
+        return Saved(restore_model(manifest, entry, name, beside), manifest["estimator"])
 
 
 def _from_weka(content: bytes, name: str) -> Saved:
     made, header, scheme = read_weka_file(content, name)
-    provenance = {"weka": weka_version(), "data": header.relation}
-    if header.class_index is None or header.target.kind == "numeric":
-        kind: SchemeKind = "clusterer" if header.class_index is None else "regressor"
-        return Saved(
-            FittedScheme(kind, str(scheme), Columns(header), Trained(made), provenance),
-            {"class": f"Weka{kind.title()}", "options": {"scheme": str(scheme)}},
+    schema, provenance = Schema.of_header(header), {"weka": weka_version(), "data": header.relation}
+    if schema.target_kind == "none":
+        fitted = Fitted(schema, Clustering(Trained(made)), provenance, stated_scheme=str(scheme))
+    elif schema.target_kind == "number":
+        fitted = Fitted(schema, Numbers(WekaModel(made)), provenance, stated_scheme=str(scheme))
+    else:
+        labels = label_array(header.target.labels)
+        # The file has no class counts, so only a label that says so can be the positive one.
+        errors, positive = stated_costs(1, None, labels, np.ones(len(labels)))
+        fitted = Fitted(
+            schema,
+            Likeliest(WekaModel(made)),
+            provenance,
+            labels=labels,
+            present=np.ones(len(labels), dtype=bool),
+            positive=positive,
+            recipe=Recipe(LearnerAlone(), WekaLearner(scheme), errors, errors),
         )
-    labels = label_array(header.target.labels)
-    # The file has no class counts, so only a label that says so can be the positive one.
-    errors, positive = stated_costs(1, None, labels, np.ones(len(labels)))
-    fitted = Fitted(
-        Columns(header),
-        labels,
-        np.ones(len(labels), dtype=bool),
-        Likeliest(WekaModel(made)),
-        provenance,
-        positive=positive,
-        recipe=Recipe(LearnerAlone(), WekaLearner(scheme), errors, errors),
-    )
-    return Saved(fitted, {"class": "WekaClassifier", "options": {"scheme": str(scheme)}})
+    options = {"scheme": str(scheme)}
+    return Saved(fitted, {"class": f"Weka{fitted.kind.title()}", "options": options})
 
 
-def as_weka_model(fitted: Fitted) -> WekaModel:
+def as_weka_model(fitted: Fitted) -> Trained:
     predictor = fitted.predictor
+    if fitted.kind == "selector":
+        raise UsageError("Weka has no .model file for a selector. Save it in wekacs's format.")
     if isinstance(predictor, Ranked):
         predictor = predictor.decider
     # Where one stock model does all the predicting, it needs no package to load.
-    if isinstance(predictor, Likeliest) and isinstance(predictor.model, WekaModel):
-        return predictor.model
+    is_plain = isinstance(predictor, Likeliest | Numbers | Clustering)
+    if is_plain and isinstance(model := predictor.models[0], Trained):
+        return model
     if isinstance(predictor, LeastCost) and fitted.miss_cost:
         raise UsageError("Weka has no class that decides by each row's own cost.")
     if fitted.recipe is None:

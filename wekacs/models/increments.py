@@ -4,62 +4,75 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
 from wekacs.bridge.classifiers import WekaModel
-from wekacs.bridge.updating import begin
+from wekacs.bridge.trained import Trained, weighted_for
+from wekacs.bridge.updating import begin, update
 from wekacs.costs.stated import stated_costs
 from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
-from wekacs.models.fitted import Fitted
-from wekacs.models.fitted_schemes import provenance_of
+from wekacs.learners.text_columns import warn_of_unread_text
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.recipe import Recipe
-from wekacs.models.training import Training
+from wekacs.models.rules import single_model
+from wekacs.models.training import Training, recorded
+from wekacs.techniques import Method, Predictor
 from wekacs.techniques.none import LearnerAlone
-from wekacs.techniques.predictors import Likeliest
-from wekacs.techniques.spelling import describe_technique
+from wekacs.techniques.predictors import Likeliest, Numbers
 
 
-def untrained(learner: WekaLearner, training: Training, present: npt.NDArray[np.bool_]) -> Fitted:
+def untrained(learner: WekaLearner, training: Training) -> Fitted:
     """A model that knows the columns and labels of `training`, and none of its rows."""
     learner.check(training.sample.table)
-    classifier = learner.create()
+    warn_of_unread_text(learner, training.data)
+    classifier, classes = learner.create(), len(training.labels)
     begin(classifier, training.sample)
-    errors = 1 - np.eye(len(training.labels))
-    provenance = provenance_of(learner, training.data, training.sample)
-    return Fitted(
-        training.columns,
-        training.labels,
-        present,
-        Likeliest(WekaModel(classifier)),
-        provenance | {"rows": 0, "technique": describe_technique(LearnerAlone())},
-        np.zeros(len(training.labels)),
+    predictor = _predictor(classifier, training.sample)
+    fitted = recorded(Method(learner, LearnerAlone()), training, predictor)
+    fitted.provenance["rows"] = 0
+    if fitted.kind == "regressor":
+        return fitted
+    errors = 1 - np.eye(classes)
+    return replace(
+        fitted,
+        labels=training.labels,
+        present=np.ones(classes, dtype=bool),
+        class_weights=np.zeros(classes),
         recipe=Recipe(LearnerAlone(), learner, errors, errors),
-        effort=training.data.effort,
     )
 
 
-def updated(fitted: Fitted, classifier: Any, sample: Sample) -> Fitted:
-    """`fitted`, now that `classifier` has also learned from `sample`."""
-    known, weights = sample.labelled(), fitted.class_weights
-    # A Weka .model does not say what it was trained on.
-    weights = None if weights is None else weights + known.class_weights()
-    positive = fitted.positive
-    if weights is not None:
-        positive = stated_costs(1, None, fitted.labels, weights)[1]
-    return replace(
+def updated(fitted: Fitted, sample: Sample) -> Fitted:
+    """`fitted`, once it has also learned from `sample`. Its Weka object is changed."""
+    model = fitted.learning or single_model(fitted)
+    assert model is not None
+    finished = update(model.made, weighted_for(model.made, sample))
+    fitted = replace(
         fitted,
-        present=fitted.present | np.isin(np.arange(len(fitted.labels)), known.labels),
-        predictor=Likeliest(WekaModel(classifier)),
-        provenance=with_more_rows(fitted.provenance, len(sample)),
-        class_weights=weights,
-        positive=positive,
+        predictor=_predictor(finished, sample),
+        provenance=_with_more_rows(fitted.provenance, len(sample)),
+        learning=None if finished is model.made else Trained(model.made),
         # Quartiles cannot be brought up to date without the earlier rows.
         kept_profile=None,
     )
+    return fitted if fitted.kind == "regressor" else _with_more_classes(fitted, sample.labelled())
 
 
-def with_more_rows(provenance: dict[str, Any], rows: int) -> dict[str, Any]:
+def _predictor(classifier: Any, sample: Sample) -> Predictor:
+    return (Numbers if sample.table.predicts_number else Likeliest)(WekaModel(classifier))
+
+
+def _with_more_classes(fitted: Fitted, known: Sample) -> Fitted:
+    present = fitted.present | np.isin(np.arange(len(fitted.labels)), known.labels)
+    # A Weka .model does not say what it was trained on.
+    if fitted.class_weights is None:
+        return replace(fitted, present=present)
+    weights = fitted.class_weights + known.class_weights()
+    positive = stated_costs(1, None, fitted.labels, weights)[1]
+    return replace(fitted, present=present, class_weights=weights, positive=positive)
+
+
+def _with_more_rows(provenance: dict[str, Any], rows: int) -> dict[str, Any]:
     """`incremental_rows` counts the part of `rows` that came by `partial_fit`."""
     counts = {"incremental_rows": provenance.get("incremental_rows", 0) + rows}
     if "rows" in provenance:

@@ -1,9 +1,9 @@
 """A trained model as the JSON of a model file, and back."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -12,91 +12,108 @@ from wekacs.bridge.serialization import check_allowed, check_same_weka
 from wekacs.costs import CostMatrix
 from wekacs.costs.stated import is_ratio
 from wekacs.data import label_text
-from wekacs.data.header import Column, Header
-from wekacs.data.kinds import Kind
+from wekacs.data.schema import Schema
 from wekacs.errors import DataError
 from wekacs.learners import WekaLearner
-from wekacs.models.fitted import Columns, Fitted, label_array
-from wekacs.models.parts import Reader, Writer
+from wekacs.learners.selector import Selected
+from wekacs.models.fitted_model import Fitted, label_array
+from wekacs.models.parts import PartReader, PartWriter
 from wekacs.models.profile import Profile
 from wekacs.models.recipe import Recipe
 from wekacs.models.software import check_same_packages
 from wekacs.techniques.balanced import unbalanced
+from wekacs.techniques.predictors import Numbers
 from wekacs.techniques.spelling import built_in_technique
+from wekacs.upgrade.model_files import MODEL_FORMAT, current_manifest
 
 FORMAT = "wekacs-model"
-FORMAT_VERSION = 1
 
 
-def describe_model(
-    fitted: Fitted, estimator: dict[str, Any]
-) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The manifest, and the blobs that it names. `estimator` says how to train the model again."""
-    writer = Writer()
-    predictor = writer.part(fitted.predictor)
+def describe_model(fitted: Fitted, estimator: dict[str, Any], writer: PartWriter) -> dict[str, Any]:
+    """The manifest; `writer` gets its blobs. `estimator` says how to train the model again."""
     return {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        "format_version": MODEL_FORMAT,
         "provenance": fitted.provenance,
         "estimator": estimator,
-        "header": asdict(fitted.header),
-        "named_columns": fitted.columns.named,
+        **fitted.schema.described(),
+        "predictor": writer.part(fitted.predictor),
+        "scheme": fitted.stated_scheme,
         "labels": [plain_value(label) for label in fitted.labels.tolist()],
-        "renumbered": [label_text(label) for label in fitted.labels]
-        != list(fitted.header.target.labels),
+        "renumbered": fitted.kind == "classifier"
+        and tuple(map(label_text, fitted.labels)) != fitted.header.target.labels,
         "labels_present": fitted.present.tolist(),
         "class_weights": np.asarray(fitted.class_weights).tolist(),
         "positive": fitted.positive,
         "costs": np.asarray(fitted.matrix).tolist(),
         "miss_cost": fitted.miss_cost,
         "recipe": fitted.recipe and _describe_recipe(fitted.recipe),
-        "predictor": predictor,
-        "effort": fitted.effort,
         "profile": fitted.profile and asdict(fitted.profile),
-    }, writer.blobs
+    }
 
 
-def restore_model(manifest: dict[str, Any], blob: Callable[[str], bytes], name: str) -> Fitted:
+def restore_model(
+    manifest: dict[str, Any],
+    blob: Callable[[str], bytes],
+    name: str,
+    beside: Sequence[Any] | None = None,
+) -> Fitted:
     """Raises ValueError, TypeError, LookupError or AttributeError if it is not well formed."""
-    check_format(manifest, FORMAT_VERSION, name)
-    header = restore_header(manifest["header"])
-    texts, declared = [label_text(label) for label in manifest["labels"]], header.target.labels
-    if len(texts) != len(declared) or (tuple(texts) != declared and not manifest.get("renumbered")):
-        raise ValueError("its labels do not match its header")
-    reader = Reader(name, len(header.target.labels), blob)
-    effort, profile = manifest.get("effort"), manifest.get("profile")
+    _check_format(manifest, name)
+    manifest = current_manifest(manifest)
+    schema, scheme, profile = Schema.restored(manifest), manifest["scheme"], manifest["profile"]
+    reader = PartReader(name, len(manifest["labels"]), blob, beside)
+    if scheme is not None and not reader.is_trusted:
+        _check_classes_named(str(scheme), name)
     fitted = Fitted(
-        columns=Columns(header, reader.value(manifest["named_columns"], "flag")),
+        schema,
+        reader.part(manifest["predictor"]),
+        manifest["provenance"],
+        stated_scheme=reader.value(scheme, "text?"),
         labels=label_array(manifest["labels"]),
         present=reader.value(manifest["labels_present"], "per-class").astype(bool),
-        predictor=reader.part(manifest["predictor"]),
-        provenance=manifest["provenance"],
         class_weights=reader.value(manifest["class_weights"], "per-class?"),
         matrix=reader.value(manifest["costs"], "matrix?"),
         positive=reader.value(manifest["positive"], "label?"),
         recipe=manifest["recipe"] and _recipe(manifest["recipe"], reader),
         miss_cost=manifest["miss_cost"],
-        effort=None if effort is None else str(effort),
-        kept_profile=None if profile is None else Profile.restored(profile, header.features),
+        kept_profile=None if profile is None else Profile.restored(profile, schema.header.features),
     )
-    if not hasattr(fitted.predictor, "predict"):
-        raise ValueError("its first part does not predict")
+    if not reader.is_trusted:
+        _check_matches_header(fitted, bool(manifest["renumbered"]))
     return fitted
 
 
-def check_format(manifest: dict[str, Any], newest: int, name: str) -> None:
+def _check_format(manifest: dict[str, Any], name: str) -> None:
     if manifest["format"] != FORMAT or manifest["format_version"] < 1:
         raise ValueError("it does not name its format")
-    if manifest["format_version"] > newest:
+    if manifest["format_version"] > MODEL_FORMAT:
         raise DataError(
             f"{name} has format version {manifest['format_version']}, which is newer than the "
-            f"version {newest} that this wekacs reads. Upgrade wekacs."
+            f"version {MODEL_FORMAT} that this wekacs reads. Upgrade wekacs."
         )
     check_same_weka(manifest["provenance"]["weka"], name)
     check_same_packages(manifest["provenance"], name)
 
 
-def check_classes_named(text: str, name: str) -> None:
+def _check_matches_header(fitted: Fitted, is_renumbered: bool) -> None:
+    predictor, header = fitted.predictor, fitted.header
+    if not hasattr(predictor, "predict"):
+        raise ValueError("its first part does not predict")
+    if isinstance(predictor, Selected):
+        if not predictor.transformer and predictor.selection.candidates != len(header.features):
+            raise ValueError("its selection does not match its header")
+    elif (header.class_index is None) != (fitted.kind == "clusterer"):
+        raise ValueError("its header is not well formed")
+    elif isinstance(predictor, Numbers) != (fitted.kind == "regressor"):
+        raise ValueError("its model does not match its header")
+    if fitted.kind == "classifier":
+        texts, declared = tuple(map(label_text, fitted.labels)), header.target.labels
+        if len(texts) != len(declared) or (texts != declared and not is_renumbered):
+            raise ValueError("its labels do not match its header")
+
+
+def _check_classes_named(text: str, name: str) -> None:
     """Refuse a scheme whose text names a Weka class that a file may not hold."""
     for class_name in re.findall(r"\bweka\.[\w.]+", text):
         check_allowed(class_name, name)
@@ -124,24 +141,6 @@ def restore_cost(described: Any) -> Any:
     return CostMatrix(described["matrix"], described["labels"])
 
 
-def restore_header(described: dict[str, Any], needs_class: bool = True) -> Header:
-    columns = tuple(
-        Column(
-            str(each["name"]),
-            each["kind"],
-            tuple(map(str, each["labels"])),
-            each["date_format"],
-            float(each["weight"]),
-        )
-        for each in described["columns"]
-    )
-    at = described["class_index"]
-    is_placed = at in range(len(columns)) or (at is None and not needs_class)
-    if not is_placed or any(each.kind not in get_args(Kind) for each in columns):
-        raise ValueError("its header is not well formed")
-    return Header(columns, at, str(described["relation"]))
-
-
 def _describe_recipe(recipe: Recipe) -> dict[str, Any]:
     plain: Any = unbalanced(recipe.technique)
     return {
@@ -156,11 +155,12 @@ def _describe_recipe(recipe: Recipe) -> dict[str, Any]:
     }
 
 
-def _recipe(described: dict[str, Any], reader: Reader) -> Recipe:
+def _recipe(described: dict[str, Any], reader: PartReader) -> Recipe:
     name, (learner, *options) = str(described["technique"]), map(str, described["learner"])
     # The recipe's learner is created when a command line or an export is asked for.
-    check_allowed(learner, reader.name)
-    check_classes_named(" ".join(options), reader.name)
+    if not reader.is_trusted:
+        check_allowed(learner, reader.name)
+        _check_classes_named(" ".join(options), reader.name)
     return Recipe(
         built_in_technique(name, described["balance"], dict(described["options"])),
         WekaLearner(Scheme(learner, tuple(options)), described["learner_seed"]),

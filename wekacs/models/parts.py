@@ -1,30 +1,43 @@
-"""A predictor as a tree of typed parts: JSON, with Weka's own models as blobs beside it.
+"""A predictor as a tree of typed parts: JSON, with Weka's own objects as blobs beside it.
 
 A new kind of part is one line in PARTS. Files name these types and fields for ever.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from wekacs.bridge.classifiers import WekaModel
-from wekacs.bridge.model_files import read_classifier
+from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS
+from wekacs.bridge.filters import FittedFilter
+from wekacs.bridge.model_files import read_trained
+from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.selectors import SELECTION, Selection
 from wekacs.bridge.serialization import to_bytes
+from wekacs.bridge.trained import Trained
+from wekacs.data.header import Header
 from wekacs.errors import DataError, UsageError
+from wekacs.learners.clusterer import Clustering
 from wekacs.learners.deferred import DeferredModel
+from wekacs.learners.filter_steps import Filtering, WekaStep
+from wekacs.learners.scikit_model import ScikitModel
+from wekacs.learners.selector import Selected
+from wekacs.learners.steps import SteppedModel
 from wekacs.techniques.blend import Blend, Calibration, Members, SizedBlend
 from wekacs.techniques.blend_ranks import RankModel, Term
 from wekacs.techniques.boosting import Committee
-from wekacs.techniques.predictors import Average, LeastCost, Likeliest, Ranked
+from wekacs.techniques.predictors import Average, LeastCost, Likeliest, Numbers, Ranked
 
 USE_PICKLE = "Save it with pickle or joblib, and load that only from a source that you trust."
 
-# By type: its dataclass, and the kind of each field that is kept (see Reader.value).
-PARTS: dict[str, tuple[type, dict[str, str]]] = {
-    "weka": (WekaModel, {"classifier": "blob"}),
-    "likeliest": (Likeliest, {"model": "part"}),
+_Parts = dict[str, tuple[type, dict[str, str]]]
+
+# By type: its dataclass, and the kind of each field that is kept (see PartReader.value).
+PARTS: _Parts = {
+    "weka": (WekaModel, {"made": "classifier"}),
+    "likeliest": (Likeliest, {"model": "part", "defers": "flag"}),
     "least-cost": (LeastCost, {"model": "part", "matrix": "matrix", "positive": "label?"}),
     "ranked": (Ranked, {"decider": "part", "ranker": "part"}),
     "average": (Average, {"members": "parts"}),
@@ -53,80 +66,165 @@ PARTS: dict[str, tuple[type, dict[str, str]]] = {
     "calibration": (Calibration, {"positive": "label", "intercept": "number", "slopes": "numbers"}),
     "rank-model": (RankModel, {"terms": "parts", "model": "part"}),
     "rank-term": (Term, {"column": "position", "knots": "numbers?", "label": "position?"}),
+    "numbers": (Numbers, {"model": "part"}),
+    "clustering": (Clustering, {"model": "clusterer", "clusters": "wholes?"}),
+    "selected": (Selected, {"selection": "part", "transformer": "selector?"}),
+    "selection": (
+        Selection,
+        {
+            "candidates": "position",
+            "chosen": "wholes",
+            "ranked": "wholes",
+            "merits": "merits",
+            "text": "text",
+        },
+    ),
 }
+# Only a pickle has these, since they hold Python's own objects.
+_PICKLED_PARTS: _Parts = {
+    # What is known of each training row stays out of a file.
+    "likeliest": (Likeliest, PARTS["likeliest"][1] | {"rows": "python"}),
+    "committee": (Committee, PARTS["committee"][1] | {"weights": "python"}),
+    "scikit": (ScikitModel, {"estimator": "python", "labels": "python"}),
+    "stepped": (
+        SteppedModel,
+        {"step_name": "text", "transform": "part", "header": "header", "model": "part"},
+    ),
+    "filtering": (
+        Filtering,
+        {"step": "part", "fitted": "part", "header": "header", "target": "text?"},
+    ),
+    "weka-step": (
+        WekaStep,
+        {"filter": "part", "wrapper": "part", "lowest": "number?", "text": "text?"},
+    ),
+    "scheme": (Scheme, {"class_name": "text", "options": "python"}),
+    "filter": (FittedFilter, {"name": "text", "state": "python", "weka": "text"}),
+}
+_JAVA_TYPES = {"classifier": CLASSIFIERS.base, "clusterer": CLUSTERERS.base, "selector": SELECTION}
 
 
 @dataclass
-class Writer:
+class PartWriter:
+    """What a file cannot hold is added to `beside`, for a pickle. With None, it is refused."""
+
+    beside: list[Any] | None = None
     blobs: dict[str, bytes] = field(default_factory=dict)
 
     def part(self, part: Any) -> dict[str, Any]:
         if isinstance(part, DeferredModel):
             part = part.built()
-        for name, (kind, fields) in PARTS.items():
+        known = PARTS if self.beside is None else PARTS | _PICKLED_PARTS
+        for name, (kind, fields) in known.items():
             if type(part) is kind:
                 values = {key: self._value(getattr(part, key), how) for key, how in fields.items()}
                 return {"type": name, **values}
+        if self.beside is not None:
+            return {"type": "python", "at": self._value(part, "python")}
         held = getattr(part, "step_name", type(getattr(part, "estimator", part)).__name__)
         raise UsageError(
             f"A model file holds only Weka's models, and this one contains {held}. {USE_PICKLE}"
         )
 
     def _value(self, value: Any, kind: str) -> Any:
-        if kind == "blob":
-            name = f"weka/{len(self.blobs) + 1}.ser"
-            self.blobs[name] = to_bytes(value)
-            return name
-        if kind == "part":
-            return self.part(value)
-        if kind == "parts":
-            return [self.part(each) for each in value]
+        if value is None and kind.endswith("?"):
+            return None
+        match kind.removesuffix("?"):
+            case "classifier" | "clusterer" | "selector":
+                name = f"weka/{len(self.blobs) + 1}.ser"
+                self.blobs[name] = to_bytes(value.made if isinstance(value, Trained) else value)
+                return name
+            case "part":
+                return self.part(value)
+            case "parts":
+                return [self.part(each) for each in value]
+            case "python" if self.beside is not None:
+                self.beside.append(value)
+                return len(self.beside) - 1
+            case "header":
+                return asdict(value)
+            case "text":
+                return value
         return np.asarray(value).tolist()
 
 
 @dataclass(frozen=True)
-class Reader:
-    """Raises ValueError, TypeError or LookupError for a description that is not well formed."""
+class PartReader:
+    """Raises ValueError, TypeError or LookupError for a description that is not well formed.
+
+    Only a pickle has things `beside` it. Whoever loads one trusts it, so it may hold any class.
+    """
 
     name: str
     classes: int
     blob: Callable[[str], bytes]
+    beside: Sequence[Any] | None = None
+
+    @property
+    def is_trusted(self) -> bool:
+        return self.beside is not None
 
     def part(self, described: dict[str, Any]) -> Any:
-        if described["type"] not in PARTS:
+        known = PARTS | _PICKLED_PARTS if self.is_trusted else PARTS
+        if described["type"] == "python" and self.is_trusted:
+            return self.value(described["at"], "python")
+        if described["type"] not in known:
             raise DataError(
                 f"{self.name} holds a part of type {described['type']!r}, which this wekacs does "
                 "not know. Upgrade wekacs."
             )
-        kind, fields = PARTS[described["type"]]
+        kind, fields = known[described["type"]]
         part = kind(**{key: self.value(described[key], how) for key, how in fields.items()})
-        if isinstance(part, Committee) and len(part.votes) != len(part.models):
-            raise ValueError("its votes do not match its models")
+        _check_fits_together(part)
         return part
 
     def value(self, value: Any, kind: str) -> Any:
         """A kind that ends in ? may be null."""
         if value is None and kind.endswith("?"):
             return None
-        match kind.removesuffix("?"):
-            case "blob":
-                return read_classifier(self.blob(value), self.name).classifier
+        match kind := kind.removesuffix("?"):
+            case "classifier" | "clusterer" | "selector":
+                blob = self.blob(value)
+                model = read_trained(blob, self.name, _JAVA_TYPES[kind], kind, self.is_trusted)
+                return model.made if kind == "classifier" else model
             case "part":
                 return self.part(value)
             case "parts" if value:
                 return tuple(map(self.part, value))
+            case "python" if self.beside is not None:
+                return self.beside[value]
+            case "header":
+                return Header.restored(value)
+            case "text" if isinstance(value, str):
+                return value
             case "flag" if isinstance(value, bool):
                 return value
             case "label" if type(value) is int and 0 <= value < self.classes:
                 return value
             case "position" if type(value) is int and value >= 0:
                 return value
-            case "number" if np.isfinite(value):
-                return float(value)
-            case "numbers" if np.isfinite(value).all():
+            case "wholes":
+                return tuple(map(int, value))
+            case "merits":
                 return tuple(map(float, value))
-            case "per-class" if np.shape(value) == (self.classes,) and np.isfinite(value).all():
+            case "number" if self._is_finite(value):
+                return float(value)
+            case "numbers" if self._is_finite(value):
+                return tuple(map(float, value))
+            case "per-class" if np.shape(value) == (self.classes,) and self._is_finite(value):
                 return np.array(value, dtype=np.float64)
-            case "matrix" if np.shape(value) == (self.classes,) * 2 and np.isfinite(value).all():
+            case "matrix" if np.shape(value) == (self.classes,) * 2 and self._is_finite(value):
                 return np.array(value, dtype=np.float64)
-        raise ValueError(f"{value!r:.60} is no {kind.removesuffix('?')}")
+        raise ValueError(f"{value!r:.60} is no {kind}")
+
+    def _is_finite(self, value: Any) -> bool:
+        return self.is_trusted or bool(np.isfinite(value).all())
+
+
+def _check_fits_together(part: Any) -> None:
+    if isinstance(part, Committee) and len(part.votes) != len(part.models):
+        raise ValueError("its votes do not match its models")
+    if isinstance(part, Selection):
+        is_within = all(0 <= at < part.candidates for at in (*part.chosen, *part.ranked))
+        if not is_within or len(part.ranked) != len(part.merits):
+            raise ValueError("its selection is not well formed")

@@ -14,12 +14,12 @@ from wekacs.data import Dataset
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.identifiers import DATES, identifying
 from wekacs.data.identifiers import making_room
-from wekacs.data.kinds import Floats, Ints, nominal_column
+from wekacs.data.kinds import nominal_column
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.measures import measure_prediction
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.rules import deciding_rules
 from wekacs.techniques import Prediction
 
@@ -28,14 +28,14 @@ from wekacs.techniques import Prediction
 class Predictions:
     """What a model says of each row of a file.
 
-    `actual` is each row's label in the model's order, or -1; None if no row has one.
+    `actual` is each row's target, as a Sample has it; None if no row has one.
     """
 
     fitted: Fitted
     data: Dataset
     table: Table
     prediction: Prediction
-    actual: Ints | None
+    actual: npt.NDArray[Any] | None
     is_training_data: bool = False
 
     @classmethod
@@ -51,9 +51,8 @@ class Predictions:
         schema, numbers = fitted.schema, (fitted.cost_column, effort)
         data = schema.conform(source, numbers=numbers, positive=fitted.positive, **reading)
         sample = Sample.under(schema, data, table)
-        table, actual = sample.table, sample.labels
-        known = bool((actual >= 0).any())
-        is_same = known and _is_training_data(fitted, table, actual, data.weights)
+        table, actual, known = sample.table, sample.targets, bool(sample.has_target.any())
+        is_same = known and _is_training_data(fitted, sample)
         # The advice may train on several releases, whose stacked rows have one fingerprint.
         is_part = known and len(fitted.releases) > 1 and data.name in fitted.releases
         if is_same or is_part:
@@ -74,12 +73,7 @@ class Predictions:
 
         `more` are further columns, which go last.
         """
-        labels, probabilities = self.prediction
-        positive, names = self.fitted.positive, self.fitted.header.target.labels
-        risk = probabilities[self.table.all_rows, labels if positive is None else positive]
-        added: dict[str, Any] = {"predicted": nominal_column(labels, names), "probability": risk}
-        if self.actual is not None:
-            added["actual"] = nominal_column(self.actual, names)
+        added = self._answers()
         if rules:
             added["rule"] = deciding_rules(self.fitted, self.table)
         added |= more
@@ -90,6 +84,20 @@ class Predictions:
         """The rows: predicted positives first, and each group by falling probability."""
         (labels, probabilities), positive = self.prediction, class_to_rank_by(self.fitted)
         return np.lexsort((-probabilities[:, positive], labels != positive))
+
+    def _answers(self) -> dict[str, Any]:
+        values, probabilities = self.prediction
+        if self.fitted.kind == "clusterer":
+            return {"cluster": values}
+        answers: dict[str, Any] = {"predicted": self._decoded(values)}
+        if self.fitted.kind == "classifier":
+            shown = values if self.fitted.positive is None else self.fitted.positive
+            answers["probability"] = probabilities[self.table.all_rows, shown]
+        return answers if self.actual is None else answers | {"actual": self._decoded(self.actual)}
+
+    def _decoded(self, targets: npt.NDArray[Any]) -> Any:
+        labels = self.fitted.header.target.labels
+        return nominal_column(targets, labels) if labels else targets
 
     def _carried(self, added: Collection[str]) -> pd.DataFrame:
         """The columns that tell the rows apart, under names that are not among those `added`."""
@@ -134,20 +142,21 @@ def _naming_columns(data: Dataset) -> list[str]:
     return [name for name, what in identifying(View(data)).items() if what != DATES]
 
 
-def _is_training_data(fitted: Fitted, table: Table, actual: Ints, weights: Floats) -> bool:
-    header = fitted.header
-    if len(table) != fitted.provenance.get("rows") or header.class_index is None:
+def _is_training_data(fitted: Fitted, sample: Sample) -> bool:
+    header, known = fitted.header, fitted.provenance.get("data_sha256")
+    if len(sample) != fitted.provenance.get("rows") or header.class_index is None:
         return False
-    frame = table.decoded(table.all_rows)
-    classes = pd.Series(nominal_column(actual, header.target.labels))
-    frame.insert(header.class_index, header.target.name, classes)
+    if fitted.kind != "classifier":
+        return bool(sample.fingerprint() == known)
+    frame = sample.X
+    frame.insert(header.class_index, header.target.name, sample.y)
     as_trained = Dataset(
         frame,
-        weights,
+        sample.weights,
         target=header.target.name,
         identifiers=(),
         date_formats={each.name: each.date_format for each in header.columns if each.date_format},
         column_weights={each.name: each.weight for each in header.columns},
-        sparse_rows=table.sparse_rows,
+        sparse_rows=sample.table.sparse_rows,
     )
-    return bool(as_trained.fingerprint() == fitted.provenance.get("data_sha256"))
+    return bool(as_trained.fingerprint() == known)

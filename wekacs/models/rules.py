@@ -12,7 +12,7 @@ from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, number_text
 from wekacs.data.table import Table
 from wekacs.errors import UsageError
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.techniques import Prediction
 
 _NO_TEST = "always"

@@ -33,11 +33,3 @@ def check_same_packages(provenance: dict[str, Any], name: str) -> None:
                     WekacsWarning,
                     stacklevel=2,
                 )
-
-
-class ChecksPackages:
-    """For a value with a `provenance`, so that a pickle is checked as a model file is."""
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        check_same_packages(state["provenance"], "The pickle")

@@ -2,11 +2,12 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from wekacs.costs import positive_class
 from wekacs.data.kinds import number_text
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.predictions import Predictions
 from wekacs.models.rules import rule_table, tree_leaves
 from wekacs.techniques.boosting import Committee
@@ -66,6 +67,35 @@ def describe_trained(fitted: Fitted) -> list[str]:
 
 
 def describe_predictions(predictions: Predictions) -> list[str]:
+    describe = {"clusterer": _describe_clusters, "regressor": _describe_numbers}
+    return describe.get(predictions.fitted.kind, _describe_labels)(predictions)
+
+
+def _describe_clusters(predictions: Predictions) -> list[str]:
+    found = predictions.prediction.values
+    sizes = [
+        f"{size} in {'no cluster' if cluster < 0 else f'cluster {cluster}'}"
+        for cluster, size in zip(*np.unique(found, return_counts=True), strict=True)
+    ]
+    return [f"Assigned {len(found)} rows: {', '.join(sizes) or 'none'}."]
+
+
+def _describe_numbers(predictions: Predictions) -> list[str]:
+    lines = [
+        f"Predicted {predictions.fitted.header.target.name} for {len(predictions.table)} rows."
+    ]
+    if predictions.actual is None:
+        return lines
+    errors = predictions.prediction.values - predictions.actual
+    known = ~np.isnan(errors)
+    if (weights := predictions.data.weights[known]).any():
+        absolute = np.average(np.abs(errors[known]), weights=weights)
+        root = np.sqrt(np.average(errors[known] ** 2, weights=weights))
+        lines.append(f"Mean absolute error {absolute:.6g}, root mean squared error {root:.6g}.")
+    return lines
+
+
+def _describe_labels(predictions: Predictions) -> list[str]:
     fitted, rows = predictions.fitted, len(predictions.table)
     scores = predictions.measures()
     if fitted.positive is None:

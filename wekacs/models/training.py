@@ -1,7 +1,7 @@
 """Training a method on all the rows, and recording how it was made."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,17 +12,22 @@ from wekacs.costs.by_row import checked_factors
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset
 from wekacs.data.checks import check_columns
+from wekacs.data.header import ClassAs
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
+from wekacs.data.schema import Schema
 from wekacs.errors import UsageError, WekacsWarning
-from wekacs.learners import WekaLearner
+from wekacs.learners import Learner, WekaLearner
 from wekacs.learners.deferred import DeferredModel
+from wekacs.learners.selector import Selected
 from wekacs.learners.text_columns import warn_of_unread_text
-from wekacs.models.fitted import Columns, Fitted, label_array
+from wekacs.models.fitted_model import Fitted, label_array
 from wekacs.models.profile import DeferredProfile, Profile
 from wekacs.models.recipe import Recipe
 from wekacs.models.software import software_of
 from wekacs.techniques import BUILT_IN, Costs, Method, Predictor
+from wekacs.techniques.costs import NO_COSTS
+from wekacs.techniques.none import LearnerAlone
 from wekacs.techniques.predictors import ignored_costs
 from wekacs.techniques.spelling import describe_technique, technique_text
 
@@ -36,16 +41,47 @@ class Training:
 
     data: Dataset
     sample: Sample
-    columns: Columns
-    labels: npt.NDArray[Any]
-    names: npt.NDArray[Any]
+    by_name: bool = True
+    labels: npt.NDArray[Any] = field(default_factory=lambda: np.empty(0, object))
+    names: npt.NDArray[Any] = field(default_factory=lambda: np.empty(0, object))
 
     @classmethod
-    def of(cls, data: Dataset) -> Self:
+    def of(cls, data: Dataset, class_as: ClassAs = "labels", by_name: bool = True) -> Self:
+        if class_as != "labels":
+            return cls(data, Sample.of(data, class_as), by_name)
         check_columns(data, again=False)
-        sample = Sample.of(data)
         labels = label_array(data.y.cat.categories)
-        return cls(data, sample, Columns(sample.table.header), labels, labels)
+        return cls(data, Sample.of(data), by_name, labels, labels)
+
+    @property
+    def schema(self) -> Schema:
+        return Schema.with_roles(self.sample.table.header, self.data.roles, self.by_name)
+
+
+def train_without_classes(learner: Learner, training: Training) -> Fitted:
+    """A regressor, a clusterer or a selector."""
+    training.sample.check_trainable()
+    warn_of_unread_text(learner, training.data)
+    learner.check(training.sample.table)
+    method = Method(learner, LearnerAlone())
+    return recorded(method, training, method.fit(training.sample, NO_COSTS))
+
+
+def recorded(method: Method, training: Training, predictor: Predictor) -> Fitted:
+    """A `predictor` with the record of how it was made, but nothing yet of classes or costs."""
+    data, joined = training.data, training.data.roles.target.joined_from
+    classifies = bool(len(training.labels)) and not isinstance(predictor, Selected)
+    provenance = {
+        **software_of(method),
+        "data": data.name,
+        "data_sha256": (data if classifies else training.sample).fingerprint(),
+        "rows": len(data),
+        "identifiers": list(data.identifiers),
+        **({"technique": describe_technique(method.technique)} if classifies else {}),
+        **({"faulty_if_any": list(joined)} if joined else {}),
+    }
+    scheme = None if classifies else method.learner.scheme_text
+    return Fitted(training.schema, predictor, provenance, stated_scheme=scheme)
 
 
 def train(
@@ -97,35 +133,19 @@ def fit_and_record(
             WekacsWarning,
             stacklevel=2,
         )
-    data, known = training.data, training.sample.labelled()
+    known = training.sample.labelled()
     recipe = None
     if isinstance(method.learner, WekaLearner) and technique_text(method.technique):
         used = method.technique.training_costs(costs, sample.labelled())
         recipe = Recipe(method.technique, method.learner, costs.matrix, used.matrix, seed)
-    provenance = {
-        **software_of(method),
-        "data": data.name,
-        "data_sha256": data.fingerprint(),
-        "rows": len(data),
-        "identifiers": list(data.identifiers),
-        "technique": describe_technique(method.technique),
-        **(
-            {"faulty_if_any": list(data.roles.target.joined_from)}
-            if data.roles.target.joined_from
-            else {}
-        ),
-    }
-    return Fitted(
-        training.columns,
-        training.labels,
-        np.isin(np.arange(len(training.labels)), known.labels),
-        predictor,
-        provenance,
-        known.class_weights(),
-        costs.matrix,
-        costs.positive,
-        recipe,
-        effort=data.effort,
+    return replace(
+        recorded(method, training, predictor),
+        labels=training.labels,
+        present=np.isin(np.arange(len(training.labels)), known.labels),
+        class_weights=known.class_weights(),
+        matrix=costs.matrix,
+        positive=costs.positive,
+        recipe=recipe,
         kept_profile=_profile_of(sample, costs.positive, predictor),
     )
 
@@ -144,7 +164,7 @@ def _profile_of(
 
 def _miss_factors(training: Training, column: str | None, given: Any, positive: int) -> Floats:
     labels = training.sample.labels
-    if column in training.columns.names:
+    if column in training.schema.names:
         values = training.data.frame[column]
         positives, others = values[labels == positive], values[(labels != positive) & (labels >= 0)]
         if others.nunique(dropna=False) == 1 and not np.isin(positives, others).any():

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekacs.bridge.tree_nodes import Leaf, Test, is_tree
 from wekacs.data.kinds import Floats
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.rules import condition_text, leaf_predictions, single_model, tree_leaves
 
 _MOST_LINES = 200
@@ -23,11 +23,11 @@ def tree_page(fitted: Fitted, title: str) -> str | None:
     model = single_model(fitted)
     if model is None or not is_tree(model.specimen):
         return None
-    leaves = tree_leaves(fitted)
-    return text_page(str(model), title) if leaves is None else _page(title, _table(fitted, leaves))
+    leaves = tree_leaves(fitted) if fitted.kind == "classifier" else None
+    return _text_page(str(model), title) if leaves is None else _page(title, _table(fitted, leaves))
 
 
-def text_page(text: str, title: str) -> str:
+def _text_page(text: str, title: str) -> str:
     """Weka's own text, for the trees whose nodes we do not read."""
     lines = text.strip().splitlines()
     if len(lines) > _MOST_LINES:

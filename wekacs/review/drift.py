@@ -13,7 +13,7 @@ from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
 from wekacs.errors import WekacsWarning
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.profile import ColumnProfile, Profile
 from wekacs.review.text import amount, rendered, share, verbatim
 from wekacs.words import in_words

@@ -10,12 +10,13 @@ from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset, as_dataset, as_frame, label_text
 from wekacs.data.dataset import unused_name
 from wekacs.data.header import Column, Header, describe
+from wekacs.data.schema import Schema
 from wekacs.errors import UsageError
-from wekacs.estimators.base import Classifier
 from wekacs.estimators.conversion import as_table, has_names, table_of, unwrapped_data
-from wekacs.learners.scikit import ScikitModel, is_scikit_classifier
+from wekacs.learners.scikit import is_scikit_classifier
+from wekacs.learners.scikit_model import ScikitModel
 from wekacs.models.files import read_model
-from wekacs.models.fitted import Columns, Fitted, label_array
+from wekacs.models.fitted_model import Fitted, fitted_in, label_array
 from wekacs.models.predictions import Predictions
 from wekacs.review.drift import warn_of_differences
 from wekacs.review.facts import facts_of
@@ -71,7 +72,7 @@ def review_list(
     if not fitted.schema.by_name and is_source:
         given = named = as_dataset(given)
     if isinstance(given, pd.DataFrame) or not fitted.schema.by_name:
-        table = table_of(given, fitted.columns, "The model")
+        table = table_of(given, fitted.schema, "The model")
     predictions = Predictions.of(fitted, named, effort or trained.effort, table, target=target)
     review = Review.of(predictions, trained, budget, effort, reasons)
     warn_of_differences(review.differences, predictions.data.name)
@@ -96,16 +97,14 @@ def review_list(
 def _fitted(model: Any, given: Any, is_source: bool) -> Fitted:
     model = getattr(model, "best_estimator_", model)
     if isinstance(model, str | os.PathLike):
-        if isinstance(fitted := read_model(model).fitted, Fitted):
+        if (fitted := read_model(model).fitted).kind == "classifier":
             return fitted
         raise UsageError(f"A review list needs a classifier, and {model} holds a {fitted.kind}.")
     if not is_scikit_classifier(model):
         raise UsageError(f"A review list needs a classifier, not {type(model).__name__}.")
     if not hasattr(model, "classes_"):
         raise UsageError(f"This {type(model).__name__} is not fitted yet.")
-    if isinstance(model, Classifier):
-        return model._state()
-    return _foreign(model, as_dataset(given) if is_source else given)
+    return fitted_in(model) or _foreign(model, as_dataset(given) if is_source else given)
 
 
 def _foreign(model: Any, given: Dataset | pd.DataFrame) -> Fitted:
@@ -121,10 +120,10 @@ def _foreign(model: Any, given: Dataset | pd.DataFrame) -> Fitted:
     classes = Column(target, "nominal", tuple(map(label_text, labels)))
     columns = describe(as_frame(frame), {}, {})
     return Fitted(
-        Columns(Header((*columns, classes), len(columns)), names is not None),
-        labels,
-        np.ones(len(labels), dtype=bool),
+        Schema.of_header(Header((*columns, classes), len(columns)), names is not None),
         Likeliest(ScikitModel(model, labels), defers=True),
         {},
+        labels=labels,
+        present=np.ones(len(labels), dtype=bool),
         positive=stated_costs(1, None, labels, np.ones(len(labels)))[1],
     )

@@ -9,7 +9,7 @@ import numpy as np
 from wekacs.data.kinds import Floats, Ints, Mask
 from wekacs.data.table import Table
 from wekacs.errors import UsageError
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.predictions import Predictions, class_to_rank_by
 from wekacs.review.budget import Budget, parse_budget
 from wekacs.review.calibration import Calibration, calibration_of

@@ -12,7 +12,7 @@ from wekacs.bridge.tree_nodes import Leaf
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
 from wekacs.errors import UsageError
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.rules import leaf_weights, tree_leaves
 from wekacs.review.drift import FILES_OF_A_RELEASE
 from wekacs.review.text import verbatim

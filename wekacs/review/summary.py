@@ -8,7 +8,7 @@ import pandas as pd
 
 from wekacs.data.kinds import number_text
 from wekacs.errors import WekacsWarning
-from wekacs.models.fitted import Fitted
+from wekacs.models.fitted_model import Fitted
 from wekacs.models.predictions import Predictions
 from wekacs.report.wording import count
 from wekacs.review.calibration import Band, Calibration

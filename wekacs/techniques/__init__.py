@@ -1,9 +1,10 @@
 """The cost-sensitive techniques, one a file, and `Method`: the one way to train."""
 
+from wekacs.learners.learner import Prediction
 from wekacs.techniques.built_in import BUILT_IN
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.method import Method
-from wekacs.techniques.predictors import Prediction, Predictor
+from wekacs.techniques.predictors import Predictor
 from wekacs.techniques.spelling import as_technique, parse_technique
 from wekacs.techniques.technique import Technique
 

@@ -20,9 +20,8 @@ from wekacs.costs.arithmetic import (
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.learners.learner import Learner, Model
+from wekacs.learners.learner import Learner, Model, Prediction
 from wekacs.techniques.costs import Costs
-from wekacs.techniques.predictors import Prediction
 from wekacs.techniques.technique import Technique, WekaTwin, packaged_twin
 
 Start = Literal["uniform", "cost"]

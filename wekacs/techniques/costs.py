@@ -45,3 +45,7 @@ class Costs:
         """Each class's row divided by the class's weight. An absent class costs nothing."""
         weights = sample.class_weights()
         return replace(self, matrix=self.matrix / np.where(weights > 0, weights, np.inf)[:, None])
+
+
+# For a class of numbers, or none.
+NO_COSTS = Costs(np.zeros((1, 1)))

@@ -10,7 +10,7 @@ from wekacs.learners import Learner
 from wekacs.learners.deferred import deferring
 from wekacs.learners.engines import EngineUse, engine_around, using
 from wekacs.techniques.costs import Costs
-from wekacs.techniques.predictors import Average, Likeliest, Predictor
+from wekacs.techniques.predictors import Average, Likeliest, Numbers, Predictor
 from wekacs.techniques.spelling import describe_technique, technique_key
 from wekacs.techniques.technique import Technique
 
@@ -39,7 +39,11 @@ class Method:
         if isinstance(trained, list | tuple) and trained and all(map(_is_model, trained)):
             return Likeliest(Average(tuple(trained)))
         if _is_model(trained):
-            return Likeliest(trained, defers=True)
+            return (
+                Numbers(trained)
+                if sample.table.predicts_number
+                else Likeliest(trained, defers=True)
+            )
         if not (hasattr(trained, "predict") and hasattr(trained, "models")):
             raise UsageError(
                 f"{describe_technique(self.technique)} must return a model from learner.fit, a "

@@ -1,24 +1,19 @@
 """What a trained technique is: models, and the rule that turns their probabilities into labels."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, Protocol
 
 from wekacs.costs.arithmetic import least_cost_labels, likeliest_labels
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.table import Table
-from wekacs.learners.learner import Model, own_labels
-
-
-class Prediction(NamedTuple):
-    labels: Ints
-    probabilities: Floats
+from wekacs.learners.learner import Model, Prediction, own_labels
 
 
 class Predictor(Protocol):
     """A trained technique. `models` are the learner's models that it predicts with."""
 
     @property
-    def models(self) -> tuple[Model, ...]: ...
+    def models(self) -> tuple[Any, ...]: ...
 
     def predict(self, table: Table, rows: Ints) -> Prediction: ...
 
@@ -42,6 +37,21 @@ class Likeliest:
         probabilities = self.model.probabilities(table, rows)
         own = own_labels(self.model, table, rows) if self.defers else None
         return Prediction(likeliest_labels(probabilities) if own is None else own, probabilities)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """One model of a class of numbers."""
+
+    model: Model
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return (self.model,)
+
+    def predict(self, table: Table, rows: Ints) -> Prediction:
+        column = self.model.probabilities(table, rows)
+        return Prediction(column[:, 0], column)
 
 
 @dataclass(frozen=True, eq=False)

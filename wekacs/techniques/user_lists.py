@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 from wekacs.errors import UsageError
 from wekacs.learners import Learner, as_learner
 from wekacs.learners import spelling as learner_spelling
+from wekacs.learners.filter_steps import SHORT_STEPS
 from wekacs.learners.stock import ALIASES
-from wekacs.learners.weka_steps import SHORT_STEPS
 from wekacs.measures import BUILT_IN, Measure
 from wekacs.techniques import Technique, as_technique
 from wekacs.techniques import spelling as technique_spelling

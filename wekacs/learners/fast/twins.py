@@ -10,8 +10,8 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.learners.fast.base import ColumnLearner, FastTrees, trainer_for
 from wekacs.learners.fast.trees import FastForest, FastJ48, FastRandomTree
 from wekacs.learners.fast.wrappers import FastBehindStep, FastWrapper
+from wekacs.learners.filter_steps import WekaStepped
 from wekacs.learners.stock import WekaLearner
-from wekacs.learners.weka_steps import WekaStepped
 
 
 @functools.cache

@@ -6,9 +6,9 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
 from wekacs.learners.fast.base import WORK_CHECKED, ColumnLearner, FastTrees, is_plain
+from wekacs.learners.filter_steps import WekaStepped
 from wekacs.learners.learner import Model
 from wekacs.learners.stock import WekaLearner
-from wekacs.learners.weka_steps import WekaStepped
 
 # It takes two to check the weights of a boosting round, and any vote.
 _LEAST_MEMBERS_CHECKED = 2

@@ -48,7 +48,7 @@ class WekaStep(Step):
     def fit(self, sample: Sample, seed: int) -> Transform:
         self.check(sample.table)
         fitted, _, target = FittedFilter.fit(self.filter, sample)
-        return _Filtering(self, fitted, sample.table.header, target)
+        return Filtering(self, fitted, sample.table.header, target)
 
     def check(self, table: Table) -> None:
         if self.lowest is None:
@@ -129,7 +129,9 @@ class WekaStepped(WekaLearner):
 
 
 @dataclass(frozen=True)
-class _Filtering:
+class Filtering:
+    """A fitted filter as the function that a step gives."""
+
     step: WekaStep
     fitted: FittedFilter
     header: Header

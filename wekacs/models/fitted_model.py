@@ -1,68 +1,68 @@
-"""Everything that a fitted estimator knows, in one value that a model file can hold."""
+"""What training gives, of any kind, in one value that a model file can hold."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
 from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.trained import Trained
 from wekacs.costs import Cost
 from wekacs.costs.by_row import miss_factors
 from wekacs.costs.stated import stated_costs
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, label_text
-from wekacs.data.roles import NAMES_ROWS, Roles
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
 from wekacs.errors import UsageError
+from wekacs.learners.clusterer import Clustering
+from wekacs.learners.selector import Selected
 from wekacs.models.profile import DeferredProfile, Profile
 from wekacs.models.recipe import Recipe
-from wekacs.models.software import ChecksPackages
 from wekacs.techniques import Prediction, Predictor
 from wekacs.techniques.predictors import LeastCost
 
-
-@dataclass(frozen=True)
-class Columns:
-    """The columns that were fitted on. Without `named` they came as an array and go by position."""
-
-    header: Header
-    named: bool = True
-
-    @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.header.features]
-
-    def schema(self, provenance: dict[str, Any]) -> Schema:
-        bare = Schema.of_header(self.header, self.named)
-        target = replace(bare.roles.target, joined_from=tuple(provenance.get("faulty_if_any", ())))
-        roles = Roles(target).using(provenance.get("identifiers", ()), NAMES_ROWS)
-        return replace(bare, roles=roles)
+ModelKind = Literal["classifier", "regressor", "clusterer", "selector"]
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted(ChecksPackages):
-    """A trained model. Its labels, weights, costs and `positive` are in Weka's order of labels.
+class Fitted:
+    """A trained model. All after `stated_scheme` is a classifier's, in Weka's order of labels.
 
     `present` marks the labels that occurred in training. `recipe` is how Weka would put the model
     together, where it can. `miss_cost` is the column of per-row costs, or True for an array.
-    `effort` is the training data's column of sizes. The first release recorded no profile.
+    Between calls of `partial_fit`, `learning` goes on learning if another model predicts.
     """
 
-    columns: Columns
-    labels: npt.NDArray[Any]
-    present: npt.NDArray[np.bool_]
+    schema: Schema
     predictor: Predictor
     provenance: dict[str, Any]
+    learning: Trained | None = None
+    # The Weka class and options of a model that is no classifier, and so has no recipe.
+    stated_scheme: str | None = None
+    labels: npt.NDArray[Any] = field(default_factory=lambda: np.empty(0, object))
+    present: npt.NDArray[np.bool_] = field(default_factory=lambda: np.empty(0, bool))
     class_weights: Floats | None = None
     matrix: Floats | None = None
     positive: int | None = None
     recipe: Recipe | None = None
     miss_cost: str | bool = False
-    effort: str | None = None
     kept_profile: Profile | DeferredProfile | None = None
+
+    @property
+    def kind(self) -> ModelKind:
+        if isinstance(self.predictor, Selected):
+            return "selector"
+        if isinstance(self.predictor, Clustering):
+            return "clusterer"
+        return "regressor" if self.schema.target_kind == "number" else "classifier"
+
+    @property
+    def effort(self) -> str | None:
+        """The training data's column of sizes."""
+        return self.schema.roles.effort
 
     @property
     def profile(self) -> Profile | None:
@@ -75,12 +75,8 @@ class Fitted(ChecksPackages):
         return list(self.provenance.get("advice", {}).get("trained_on", ()))
 
     @property
-    def schema(self) -> Schema:
-        return self.columns.schema(self.provenance)
-
-    @property
     def header(self) -> Header:
-        return self.columns.header
+        return self.schema.header
 
     @property
     def cost_column(self) -> str | None:
@@ -96,8 +92,13 @@ class Fitted(ChecksPackages):
             return present
 
     def scheme(self) -> Scheme | None:
-        """The Weka class and options that train this model."""
+        """The Weka class and options that train this classifier."""
         return None if self.recipe is None or self.miss_cost else self.recipe.scheme()
+
+    def scheme_text(self) -> str | None:
+        """`scheme`, for a model of any kind."""
+        scheme = self.scheme()
+        return self.stated_scheme if scheme is None else str(scheme)
 
     def scored_by(self, cost: Cost | None, positive: object) -> "Fitted":
         """This model with other costs to be scored by. Its predictions stay as they are."""
@@ -115,7 +116,7 @@ class Fitted(ChecksPackages):
         return predictor_text(self.predictor)
 
     def predict(self, table: Table, X: Any, miss_cost: Any = None) -> Prediction:
-        """Weka's labels and probabilities for the `table` made from X."""
+        """What it says of each row of the `table` made from X."""
         if not isinstance(self.predictor, LeastCost) or not (
             self.miss_cost or miss_cost is not None
         ):
@@ -129,6 +130,18 @@ class Fitted(ChecksPackages):
         if self.positive is None:
             raise UsageError("Costs by row need a positive class. Fit with pos_label=.")
         return self.predictor.predict(table, table.all_rows, factors)
+
+
+class HoldsModel:
+    """An estimator of wekacs's, to the code below the estimators."""
+
+    _fitted: Fitted
+
+
+def fitted_in(estimator: object) -> Fitted | None:
+    """None unless it is an estimator of ours, or a search that refitted one, and is fitted."""
+    estimator = getattr(estimator, "best_estimator_", estimator)
+    return vars(estimator).get("_fitted") if isinstance(estimator, HoldsModel) else None
 
 
 def predictor_text(predictor: Predictor) -> str:

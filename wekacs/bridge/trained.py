@@ -1,8 +1,11 @@
-"""Rows whose class is a number, a label or absent, and the Weka objects trained on them."""
+"""Weka objects of any kind that learn from rows, before and after they have."""
 
 import re
+import warnings
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.jvm import java_class, weka_version
@@ -10,22 +13,25 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import from_pickle, to_bytes
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.sample import Sample
+from wekacs.errors import WekacsWarning
 
 BATCHES = "wekacs.bridge.Batches"
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    """A trained Weka object of any kind, which can be pickled."""
+    """A trained Weka object, which can be copied and pickled."""
 
     made: Any = field(repr=False)
 
     @property
-    def name(self) -> str:
-        return str(self.made.getClass().getSimpleName())
+    def specimen(self) -> Any:
+        """An object of this class and these options, which need not be trained."""
+        return self.made
 
-    def is_a(self, java_type: str) -> bool:
-        return isinstance(self.made, java_class(java_type))
+    @property
+    def name(self) -> str:
+        return str(self.specimen.getClass().getSimpleName())
 
     def __str__(self) -> str:
         with java_errors("describe the model"):
@@ -38,13 +44,26 @@ class Trained:
         object.__setattr__(self, "made", from_pickle(*state))
 
 
-def refuses_weights(made: Any, rows: Sample) -> bool:
+def weighted_for(made: Any, sample: Sample) -> Sample:
+    """`sample` for a Weka object. One that takes no row weights goes on without, with a warning."""
+    if isinstance(made, java_class("weka.core.WeightedInstancesHandler")):
+        return sample
+    is_refused = refuses_weights(made, sample)
+    counted = sample if sample.table.header.class_index is None else sample.labelled()
+    if not counted.has_equal_weights():
+        fate = "so every row counts once" if is_refused else "and may ignore them, as in Weka"
+        name = made.getClass().getSimpleName()
+        warnings.warn(f"{name} takes no row weights, {fate}.", WekacsWarning, stacklevel=3)
+    return sample.weighted(np.ones(len(sample))) if is_refused else sample
+
+
+def refuses_weights(made: Any, sample: Sample) -> bool:
     """Weka 3.9.7 refuses row weights for a class that does not declare them. Older ones go on."""
-    if (rows.weights == 1).all():
+    if (sample.weights == 1).all():
         return False
     with java_errors("ask about row weights"):
         can = made.getCapabilities()
-        return not can.test(instances_of(rows)) and "instance weights" in str(can.getFailReason())
+        return not can.test(instances_of(sample)) and "instance weights" in str(can.getFailReason())
 
 
 def changes_by_predicting(classifier: Any) -> bool:

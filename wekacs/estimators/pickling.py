@@ -1,0 +1,57 @@
+"""What a pickle of an estimator holds: its public class, its arguments and plain data."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+from typing import Any, Self
+
+from joblib.externals.loky.backend import reduction
+from sklearn.base import BaseEstimator
+
+from wekacs.learners.deferred import DeferredModel
+from wekacs.models.files import for_pickle, from_pickled
+from wekacs.upgrade.pickles import current_estimator_state
+
+reduction.register(DeferredModel, DeferredModel.in_transit)
+
+
+class Picklable(BaseEstimator):  # type: ignore[misc]
+    """Its model goes as the bytes of a model file. Copies within one program skip that work."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # joblib's workers pickle every estimator that they are sent or hand back, and keep none.
+        if cls.__getstate__.__module__.startswith("wekacs."):
+            reduction.register(cls, _in_transit)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if "_fitted" in state:
+            state["_model"] = for_pickle(state.pop("_fitted"))
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = current_estimator_state(state)
+        if "_model" in state:
+            state["_fitted"] = from_pickled(state.pop("_model"))
+        # A pickle from before an argument existed lacks it.
+        for name, argument in inspect.signature(type(self)).parameters.items():
+            if argument.default is not argument.empty:
+                state.setdefault(name, argument.default)
+        super().__setstate__(state)
+
+    def __copy__(self) -> Self:
+        return _with_attributes(type(self), vars(self))  # type: ignore[no-any-return]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return _with_attributes(type(self), copy.deepcopy(self.__dict__, memo))  # type: ignore[no-any-return]
+
+
+def _in_transit(estimator: Picklable) -> tuple[Any, ...]:
+    return _with_attributes, (type(estimator), vars(estimator))
+
+
+def _with_attributes(kind: type, attributes: Mapping[str, Any]) -> Any:
+    made: Any = object.__new__(kind)
+    vars(made).update(attributes)
+    return made
