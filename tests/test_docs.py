@@ -1,7 +1,6 @@
 """Every `python` and `sh` block of the README and the manual runs, a page at a time."""
 
 import doctest
-import importlib
 import re
 
 import pytest
@@ -35,7 +34,10 @@ def test_every_public_estimator_has_an_example():
 
 
 def test_docstring_examples_run():
-    modules = {getattr(wekacs, name).__module__ for name in wekacs.__all__}
-    results = [doctest.testmod(importlib.import_module(name)) for name in sorted(modules)]
-    assert sum(result.attempted for result in results) > 0
-    assert sum(result.failed for result in results) == 0
+    finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
+    for name in wekacs.__all__:
+        each = getattr(wekacs, name)
+        for example in finder.find(each, name, module=False, globs={name: each}):
+            runner.run(example)
+    assert runner.tries > 0
+    assert runner.failures == 0

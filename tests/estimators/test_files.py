@@ -80,7 +80,7 @@ def test_the_allow_list_admits_wekas_classifiers(scheme, mixed, tmp_path):
 
 def test_the_file_says_how_it_was_made(saved, old):
     manifest = json.loads(zipfile.ZipFile(saved).read("model.json"))
-    assert manifest["format_version"] == 1
+    assert manifest["format_version"] == 3
     assert manifest["costs"] == [[0, 1], [5, 0]]
     assert manifest["provenance"]["data_sha256"] == old.fingerprint()
     assert manifest["provenance"]["weka"] == "3.9.7"
@@ -98,7 +98,7 @@ def test_version_1_files_load_for_good(name):
 @pytest.mark.parametrize(
     ("manifest", "message"),
     [
-        ({"format_version": 2}, "format version 2, which is newer.*Upgrade"),
+        ({"format_version": 4}, "format version 4, which is newer.*Upgrade"),
         ({"predictor": {"type": "later"}}, "part of type 'later'.*Upgrade"),
         ({"provenance": {"weka": "3.8.6"}}, "saved under Weka 3.8.6, and this is Weka 3.9.7"),
         ({"costs": [[1]]}, "damaged"),

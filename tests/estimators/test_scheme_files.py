@@ -95,23 +95,11 @@ def test_the_explorers_clusterer_leaves_out_the_columns_that_it_ignored(sizes, n
     assert (loaded.predict(new) == ours.predict(new)).all()
 
 
-def test_classifiers_stay_in_the_first_format(old, tmp_path):
-    for model in (
-        wekacs.RandomForest(2).fit(old),
-        wekacs.WekaClassifier("NaiveBayesUpdateable").partial_fit(old),
-    ):
-        wekacs.save_model(model, tmp_path / "m.wekacs")
-        with zipfile.ZipFile(tmp_path / "m.wekacs") as archive:
-            assert json.loads(archive.read("model.json"))["format_version"] == 1
-
-
 def changed(estimator, **changes):
     wekacs.save_model(estimator, "m.wekacs")
     content = io.BytesIO()
     with zipfile.ZipFile("m.wekacs") as old, zipfile.ZipFile(content, "w") as new:
         manifest = json.loads(old.read("model.json"))
-        # By this the first release knows to refuse it.
-        assert manifest["format_version"] == 2
         new.writestr("model.json", json.dumps(manifest | changes))
         for name in set(old.namelist()) - {"model.json"}:
             new.writestr(name, old.read(name))
@@ -123,14 +111,19 @@ def test_a_file_is_checked(sizes):
     regressor, selector = WekaRegressor(random_state=3).fit(sizes), WekaSelector(k=2).fit(sizes)
     for estimator in (regressor, selector):
         assert wekacs.load_model(changed(estimator)).get_params() == estimator.get_params()
-    beyond = {"candidates": 15, "chosen": [15], "ranked": [], "merits": [], "text": ""}
+    found = {"candidates": 15, "chosen": [15], "ranked": [], "merits": [], "text": ""}
+    beyond = {"type": "selected", "selection": {"type": "selection", **found}, "transformer": None}
+    clustering = {"type": "clustering", "model": "weka/1.ser", "clusters": None}
+    of_labels = {"type": "likeliest", "model": {"type": "weka", "made": "weka/1.ser"}}
     for estimator, changes, message in [
-        (regressor, {"format_version": 3}, "version 3, which is newer"),
-        (regressor, {"kind": "ranker"}, "kind 'ranker'.*Upgrade"),
-        (regressor, {"kind": "clusterer"}, "does not hold a Weka clusterer"),
-        (regressor, {"model": None}, "is damaged"),
+        (regressor, {"format_version": 4}, "version 4, which is newer"),
+        (regressor, {"predictor": {"type": "ranker"}}, "type 'ranker'.*Upgrade"),
+        (regressor, {"predictor": clustering}, "does not hold a Weka clusterer"),
+        (regressor, {"predictor": {"type": "numbers", "model": None}}, "is damaged"),
+        (regressor, {"predictor": of_labels | {"defers": False}}, "is damaged"),
+        (regressor, {"predictor": {"type": "python", "at": 0}}, "type 'python'"),
         (regressor, {"scheme": "weka.classifiers.misc.SerializedClassifier"}, "allow-list"),
-        (selector, {"selection": beyond}, "is damaged"),
+        (selector, {"predictor": beyond}, "is damaged"),
     ]:
         with pytest.raises(DataError, match=message):
             wekacs.load_model(changed(estimator, **changes))

@@ -48,7 +48,7 @@ class Scoring:
     """Starts from the priors of the Instances `training`. `matrix` prices the errors."""
 
     def __init__(self, training: Any, matrix: Floats | None = None) -> None:
-        self._is_nominal = bool(training.classAttribute().isNominal())
+        self.is_nominal = bool(training.classAttribute().isNominal())
         self._classes = int(training.numClasses())
         self._has_costs = matrix is not None
         costs = [] if matrix is None else [java_cost_matrix(matrix)]
@@ -58,6 +58,9 @@ class Scoring:
     def set_priors(self, training: Any) -> None:
         with java_errors("set up the evaluation"):
             self._java.setPriors(training)
+
+    def drop_relative_errors(self) -> None:
+        self._java.useNoPriors()
 
     def score(self, model: WekaModel, test: Any) -> Floats:
         """Have Weka score `test`. Gives each row's number, or its label's position, or NaN."""
@@ -85,12 +88,12 @@ class Scoring:
         """What the Explorer prints from the summary on."""
         parts = [self.summary_text()]
         with java_errors("describe the evaluation"):
-            if self._is_nominal:
+            if self.is_nominal:
                 parts += [self._java.toClassDetailsString(), self._java.toMatrixString()]
         return "\n".join(map(str, parts))
 
     def summary(self) -> dict[str, float]:
-        methods = _OF_LABELS if self._is_nominal else _OF_NUMBERS
+        methods = _OF_LABELS if self.is_nominal else _OF_NUMBERS
         methods = methods | (_OF_COSTS if self._has_costs else {}) | _OF_BOTH
         methods |= {f"weighted_{name}": mean for name, (_, mean) in self._by_class().items()}
         with java_errors("work out the figures"):
@@ -112,5 +115,5 @@ class Scoring:
             return from_instances(curves.getCurve(self._java.predictions(), label)).frame
 
     def _by_class(self) -> dict[str, tuple[str, str]]:
-        known = _BY_CLASS.items() if self._is_nominal else ()
+        known = _BY_CLASS.items() if self.is_nominal else ()
         return {name: methods for name, methods in known if hasattr(self._java, methods[0])}

@@ -73,7 +73,6 @@ def evaluate(
       wekacs evaluate django-4.2 --learner "NaiveBayes -K" --folds 5
     """
     from wekacs import explorer
-    from wekacs.data import describe_roles
     from wekacs.data.identifiers import making_room
     from wekacs.data.row_files import write_rows
 
@@ -98,8 +97,7 @@ def evaluate(
         engine=engine or "auto",
         **reading,
     )
-    notes = describe_roles(result._dataset, has_labels=result.confusion is not None)
-    console.err.print("\n".join(notes))
+    console.err.print("\n".join(result.printout.roles))
     if as_json:
         print(result.to_json())
     else:
@@ -107,11 +105,11 @@ def evaluate(
             ["=== Classifier model (full training set) ===\n", result.model_text] if model else []
         )
         # Not through Rich, which would turn the tabs in Weka's text into spaces.
-        print(result._run_information(), *shown, result.to_text(), sep="\n")
+        print(result.printout.run_information, *shown, result.to_text(), sep="\n")
     if predictions is not None:
         rows = making_room(result.predictions, ["row"])
         rows.insert(0, "row", rows.index + 1)
         write_rows(rows, predictions)
         console.err.print(f"Wrote {predictions}.")
-    if result._doubts:
-        console.err.print(" ".join(result._doubts))
+    if result.printout.doubts:
+        console.err.print(" ".join(result.printout.doubts))

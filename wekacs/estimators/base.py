@@ -17,14 +17,17 @@ from wekacs.base.public import public
 from wekacs.bridge.forests import check_is_forest, importances
 from wekacs.bridge.updating import training_flags
 from wekacs.bridge.wrapper import wrapped
-from wekacs.costs import CostMatrix
+from wekacs.costs import Cost, CostMatrix
 from wekacs.data.kinds import TEXT, Floats
 from wekacs.data.table import Table
 from wekacs.errors import UsageError
 from wekacs.estimators.callers import CallerLabels, caller_labels
-from wekacs.estimators.conversion import note_columns, table_of, unwrapped_data
+from wekacs.estimators.conversion import note_columns, table_of, unwrapped_data, with_class
 from wekacs.estimators.pickling import Picklable
-from wekacs.learners.engines import ENGINES, engine_of
+from wekacs.explorer import Evaluation
+from wekacs.explorer.fitted_models import evaluate_fitted
+from wekacs.explorer.question import one_cost
+from wekacs.learners.engines import ENGINES, ChoosesEngine, engine_of
 from wekacs.models.files import as_weka_model
 from wekacs.models.fitted_model import Fitted, HoldsModel, fitted_in
 from wekacs.models.rules import deciding_rules, graphviz_source, rule_table, single_model
@@ -102,7 +105,41 @@ class Predicting(WekaEstimator):
         return None if fitted is None else tree_page(fitted, repr(self))
 
 
-class Classifier(ClassifierMixin, Predicting):  # type: ignore[misc]
+class Supervised(Predicting):
+    """A classifier or a regressor."""
+
+    def evaluate(
+        self,
+        data: Any,
+        y: Any = None,
+        *,
+        cost_ratio: float | None = None,
+        cost_matrix: Cost | None = None,
+        positive: object = None,
+        target: str | None = None,
+        **reading: Any,
+    ) -> Evaluation:
+        """Weka's summary of this model on other data. The model is not trained again.
+
+        Parameters
+        ----------
+        data : a path, a catalogue name, a Dataset or a DataFrame, with the class; or X.
+        y : the classes or numbers of X.
+        cost_ratio, cost_matrix, positive : price the errors, in place of the model's own costs.
+        target : the class column, if it has another name than in training.
+        **reading : `missing`, `decimal`, `encoding` and the like, as in `wekacs.read`.
+        """
+        fitted, data, table = self._state(), unwrapped_data(data), None
+        if not (isinstance(data, str | os.PathLike) or hasattr(data, "read")):
+            table = self._table(data)
+            data, target = with_class(data, y, table, fitted, target)
+        elif y is not None:
+            raise UsageError("A file brings its own classes, so it takes no y.")
+        cost = one_cost(cost_ratio, cost_matrix)
+        return evaluate_fitted(fitted, data, table, cost, positive, target=target, **reading)
+
+
+class Classifier(ClassifierMixin, ChoosesEngine, Supervised):  # type: ignore[misc]
     """A wekacs classifier.
 
     Attributes
@@ -200,6 +237,13 @@ class TrainedModel(Classifier):
     """A classifier that predicts, but does not say how to train it again.
 
     `load_model` gives one for a model of the user's own code, and an Advisor has one as `tree_`.
+
+    Examples
+    --------
+    >>> import wekacs
+    >>> advisor = wekacs.Advisor(10, folds=2, outer_folds=None).fit(wekacs.read("django-4.2"))
+    >>> isinstance(advisor.tree_, wekacs.TrainedModel)
+    True
     """
 
     engine = "auto"

@@ -18,6 +18,7 @@ from wekacs.estimators.base import Predicting
 from wekacs.estimators.conversion import scheme_text, seed_if_set, training_without_target
 from wekacs.learners import WekaLearner
 from wekacs.learners.clusterer import ClustererLearner, Clustering
+from wekacs.learners.from_estimators import NamesLearner
 from wekacs.models.fitted_model import Fitted, fitted_in
 from wekacs.models.training import train_without_classes
 
@@ -28,7 +29,7 @@ def _has_density(estimator: "WekaClusterer") -> bool:
 
 
 @public
-class WekaClusterer(ClusterMixin, Predicting):  # type: ignore[misc]
+class WekaClusterer(ClusterMixin, NamesLearner, Predicting):  # type: ignore[misc]
     """Any Weka clusterer, trained on all the rows at once, as in the Explorer.
 
     Parameters
@@ -51,7 +52,7 @@ class WekaClusterer(ClusterMixin, Predicting):  # type: ignore[misc]
     (3, 16)
     """
 
-    _other_use = "It predicts no class. Fit it, and compare its labels_ with the classes."
+    _output = "clusters"
 
     def __init__(
         self, scheme: str = "weka.clusterers.SimpleKMeans", *, random_state: int | None = None

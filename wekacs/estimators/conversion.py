@@ -35,7 +35,7 @@ from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.callers import CallerLabels
 from wekacs.estimators.renumbering import original_labels
 from wekacs.learners.learner import DEFAULT_SEED
-from wekacs.models.fitted_model import label_array
+from wekacs.models.fitted_model import Fitted, label_array
 from wekacs.models.training import Training
 
 _FEW_NUMBERS = 10
@@ -96,6 +96,30 @@ def table_of(X: Any, schema: Schema, owner: str) -> GivenTable:
     table = GivenTable.of(schema.header, frame, sparse_rows)
     table.given = frame if schema.by_name else frame.to_numpy()
     return table
+
+
+def with_class(
+    X: Any, y: Any, table: Table, fitted: Fitted, target: str | None
+) -> tuple[Dataset | pd.DataFrame, str | None]:
+    """X, whose rows are those of `table`, with its class; and that column's name, if another."""
+    column = fitted.header.target
+    if isinstance(X, Dataset):
+        check_alone(y, None)
+        is_own = column.name not in X.frame.columns and X.target not in fitted.schema.names
+        return X, target or (X.target if is_own else None)
+    if y is None and isinstance(X, pd.DataFrame):
+        return X, target
+    given = y_column(y)
+    if len(given) != len(table):
+        raise DataError(f"X has {len(table)} rows, but y has {len(given)}.")
+    if column.labels:
+        # The classes may have been renumbered for training.
+        texts = dict(zip(map(label_text, fitted.labels), column.labels, strict=True))
+        given = as_nominal(given).astype(object).map(lambda label: texts.get(label, label))
+    frame = X if isinstance(X, pd.DataFrame) and has_names(X) else table.decoded(table.all_rows)
+    return frame.assign(
+        **{column.name: pd.Categorical(given) if column.labels else given.array}
+    ), column.name
 
 
 def _by_position(X: Any, schema: Schema, owner: str) -> pd.DataFrame:

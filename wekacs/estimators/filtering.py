@@ -33,11 +33,12 @@ from wekacs.estimators.conversion import (
 )
 from wekacs.estimators.pickling import Picklable
 from wekacs.learners.filter_steps import WekaStep
+from wekacs.learners.from_estimators import NamesStep
 from wekacs.learners.text_columns import warn_of_unread_words
 
 
 @public
-class WekaFilter(TransformerMixin, Picklable):  # type: ignore[misc]
+class WekaFilter(TransformerMixin, NamesStep, Picklable):  # type: ignore[misc]
     """A Weka filter, set up on the training rows alone, as in Weka's FilteredClassifier.
 
     A DataFrame gives a DataFrame, a Dataset a Dataset, and an array an array where every column

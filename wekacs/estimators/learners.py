@@ -19,14 +19,15 @@ from wekacs.estimators.conversion import scheme_text, seed_if_set, seed_of, trai
 from wekacs.estimators.increments import can_update, partially_fitted
 from wekacs.estimators.renumbering import IN_THE_SCHEME
 from wekacs.learners import Learner, WekaLearner, as_learner, parse_learner
+from wekacs.learners.from_estimators import NamesLearner, in_a_study, output_of
 from wekacs.learners.learner import DEFAULT_SEED
-from wekacs.learners.spelling import behind_steps, is_weka_estimator
+from wekacs.learners.spelling import behind_steps
 from wekacs.models.training import train
 from wekacs.techniques import Method
 from wekacs.techniques.none import LearnerAlone
 
 
-class LearnerEstimator(Classifier):
+class LearnerEstimator(NamesLearner, Classifier):
     """A learner with no technique. A subclass says which in `_learner`."""
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
@@ -43,13 +44,6 @@ class LearnerEstimator(Classifier):
         )
         method = Method(learner, LearnerAlone())
         return self._adopt(train(method, training, None, engine=self._engine()))
-
-    def _learner(self) -> Learner:
-        raise NotImplementedError
-
-    def _in_a_study(self) -> str | Learner:
-        """Its text, if it has one. In a study, a default seed follows the study's."""
-        raise NotImplementedError
 
 
 @public
@@ -313,7 +307,7 @@ class Preprocessed(LearnerEstimator):
 
     def _in_a_study(self) -> str | Learner:
         *steps, last = self._parts()
-        last = last._in_a_study() if is_weka_estimator(last) else last
+        last = in_a_study(last) if output_of(last) == "labels" else last
         # A + inside a step's options would read as the start of the next.
         if all(isinstance(part, str) for part in (*steps, last)) and "+" not in "".join(steps):
             return "+".join([*steps, last])

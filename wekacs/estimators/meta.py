@@ -19,12 +19,13 @@ from wekacs.learners.scikit import ScikitLearner, is_scikit_classifier
 from wekacs.models.training import train
 from wekacs.techniques import Method, Technique
 from wekacs.techniques.balanced import balanced
+from wekacs.techniques.technique import NamesTechnique
 
 # A technique's parameter, and scikit-learn's usual name for it.
 _ARGUMENT_NAMES = {"rounds": "n_estimators", "bags": "n_bags"}
 
 
-class TechniqueEstimator(MetaEstimatorMixin, Classifier):  # type: ignore[misc]
+class TechniqueEstimator(MetaEstimatorMixin, NamesTechnique, Classifier):  # type: ignore[misc]
     """A technique over a learner. A subclass names its `_kind`, and gives that its `_options`."""
 
     _kind: ClassVar[type[Technique]]

@@ -8,15 +8,16 @@ from sklearn.utils.metaestimators import available_if
 from wekacs.base.public import public
 from wekacs.bridge.families import OF_NUMBERS
 from wekacs.data.kinds import Floats
-from wekacs.estimators.base import Predicting
+from wekacs.estimators.base import Supervised
 from wekacs.estimators.conversion import scheme_text, seed_if_set, training_of_numbers
 from wekacs.estimators.increments import can_update, partially_fitted
 from wekacs.learners import WekaLearner, parse_learner
+from wekacs.learners.from_estimators import NamesLearner
 from wekacs.models.training import train_without_classes
 
 
 @public
-class WekaRegressor(RegressorMixin, Predicting):  # type: ignore[misc]
+class WekaRegressor(RegressorMixin, NamesLearner, Supervised):  # type: ignore[misc]
     """Any Weka classifier that predicts a number.
 
     Parameters
@@ -34,7 +35,7 @@ class WekaRegressor(RegressorMixin, Predicting):  # type: ignore[misc]
     (728,)
     """
 
-    _other_use = "It predicts numbers, which wekacs.evaluate scores. WekaClassifier takes labels."
+    _output = "numbers"
 
     def __init__(
         self,

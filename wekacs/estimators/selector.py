@@ -28,6 +28,7 @@ from wekacs.estimators.conversion import (
     unwrapped_data,
     y_column,
 )
+from wekacs.learners.from_estimators import NamesLearner
 from wekacs.learners.selector import Selected, SelectorLearner
 from wekacs.models.training import Training, train_without_classes
 
@@ -35,7 +36,7 @@ _MOST_CLASSES = 20
 
 
 @public
-class WekaSelector(SelectorMixin, WekaEstimator):  # type: ignore[misc]
+class WekaSelector(SelectorMixin, NamesLearner, WekaEstimator):  # type: ignore[misc]
     """An attribute evaluator and a search, as in the Explorer's Select attributes tab.
 
     Parameters
@@ -59,7 +60,7 @@ class WekaSelector(SelectorMixin, WekaEstimator):  # type: ignore[misc]
     (728, 3)
     """
 
-    _other_use = "It chooses columns for one: wekacs.Preprocessed(learner, [selector])."
+    _output = "columns"
 
     def __init__(
         self,
@@ -154,6 +155,9 @@ class WekaSelector(SelectorMixin, WekaEstimator):  # type: ignore[misc]
                 "search='GreedyStepwise -R' ranks."
             )
         return self._found.selection
+
+    def _learner(self) -> SelectorLearner:
+        return SelectorLearner(self._selector(None if self.k is None else whole(self, "k", 1)))
 
     def _selector(self, keep: int | None) -> Selector:
         search = None if self.search is None else scheme_text(self, "search")

@@ -50,7 +50,7 @@ class Task:
 
     `must_check` asks for at least one check of the fast engine, and `study_size` says how much
     checking is affordable. Unless a task `keeps_going`, an error is raised instead of becoming a
-    Failure.
+    Failure. One that `shows_models` shares no fits, so that `record` gets Weka's own models.
     """
 
     jobs: tuple[Job, ...]
@@ -61,6 +61,7 @@ class Task:
     must_check: bool = False
     study_size: StudySize = field(default_factory=StudySize)
     keeps_going: bool = True
+    shows_models: bool = False
     # scikit-learn keeps these for each thread, so the caller's must be brought along.
     scikit_settings: Mapping[str, Any] = field(default_factory=_scikit_settings)
 
@@ -101,6 +102,8 @@ def run_task(task: Task) -> Iterator[Outcome]:
 def _trained(job: Job, task: Task, engine: Engine) -> Predictor | Exception:
     """An error is kept too, so that a fit which many jobs share fails only once."""
     try:
+        if task.shows_models:
+            return job.method.fit_by(task.engine, task.training, job.costs, task.seed)
         prepared = job.method.replacing_learners(engine.prepare)
         with using(engine.use):
             return prepared.fit(task.training, job.costs, task.seed)

@@ -1,5 +1,7 @@
 """`wekacs.evaluate`: from the user's arguments to an Evaluation."""
 
+import functools
+import sys
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -10,10 +12,14 @@ from wekacs.costs import Cost
 from wekacs.data import Dataset, kind_of
 from wekacs.data.checks import Finding, findings_of
 from wekacs.data.dataset import can_be_labels
+from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
+from wekacs.data.seen_rows import describe_overlap
 from wekacs.errors import UsageError, WekacsError, WekacsWarning
-from wekacs.explorer.asked import Asked
+from wekacs.evaluation.task import Job, Task, run_task
 from wekacs.explorer.modes import Mode
+from wekacs.explorer.question import Question, one_cost
+from wekacs.explorer.recorder import Recorder
 from wekacs.explorer.result import Evaluation, Setup
 from wekacs.explorer.tables import (
     Tables,
@@ -24,7 +30,9 @@ from wekacs.explorer.tables import (
     warn_of_seen_rows,
     with_test,
 )
-from wekacs.study.overlap import describe_overlap
+from wekacs.learners.learner import DEFAULT_SEED
+from wekacs.models.fitted_model import fitted_in, predictor_text
+from wekacs.techniques import Costs, Method, Predictor
 from wekacs.user_code import describe_failure
 
 
@@ -78,7 +86,9 @@ def evaluate(
     (2, 2)
     """
     mode = Mode.of(folds, split, preserve_order, test is not None, on_training, seed)
-    asked = Asked.of(learner, technique, cost_ratio, cost_matrix, positive, engine)
+    if folds is None and split is None and test is None and not on_training:
+        _check_not_fitted(learner)
+    asked = Question.of(learner, technique, one_cost(cost_ratio, cost_matrix), positive, engine)
     schemes = parsed_filters(filters)
     as_read = dataset = read_data(data, reading, bool(schemes))
     if regression and not schemes and kind_of(_class_of(dataset)) not in ("numeric", "date"):
@@ -98,24 +108,83 @@ def evaluate(
     tables = with_test(dataset, test, as_labels, {} if schemes else reading)
     rows, scored = _rows(tables, as_labels)
     findings = _checked(as_read, tables.data) if rows.table.header.target.kind == "nominal" else []
-    run, matrix = asked.run(rows, tables.data)
+    method, costs = asked.method_for(rows, tables.data)
     parts = mode.parts(tables.data.name, rows, scored)
-    scoring = Scoring(instances_of(rows if mode.folds else rows.take(parts[0][0])), matrix)
+    priced = None if asked.cost is None else costs.matrix
+    priors = rows if mode.folds else rows.take(parts[0][0])
+    recorder = Recorder(Scoring(instances_of(priors), priced), asks_models=asked.is_plain_weka)
     try:
-        outcome = run.score(rows, scored, parts, scoring)
+        _fit_and_score(method, costs, asked.engine, rows, scored, parts, recorder)
     except WekacsError:
         raise
     except Exception as error:
         raise WekacsError(f"{asked.name} failed. {describe_failure(error)}") from error
-    setup = Setup(asked.scheme, tables, rows, scored, mode, parts, run, matrix, findings)
-    return Evaluation(setup, scoring, outcome)
+    whole = None if mode.holds_rows_out else recorder.latest
+    setup = Setup(
+        asked.scheme,
+        tables.data,
+        rows,
+        tables.data if tables.test is None else tables.test,
+        scored,
+        mode,
+        [test for _, test in parts],
+        functools.partial(_model_text, whole, method, asked.engine, rows, costs),
+        priced,
+        None if positive is None else costs.positive,
+        findings,
+    )
+    return Evaluation(setup, recorder.scoring, recorder.answers())
+
+
+def _fit_and_score(
+    method: Method,
+    costs: Costs,
+    engine: str,
+    rows: Sample,
+    scored: Sample,
+    parts: Sequence[tuple[Ints, Ints]],
+    recorder: Recorder,
+) -> None:
+    """Fold after fold on this thread, since Weka's sums depend on their order."""
+    for fold, (positions, test) in enumerate(parts):
+        training, job = rows.take(positions), Job((fold,), method, costs, scored.take(test))
+        record = functools.partial(recorder.record, training if len(parts) > 1 else None)
+        task = Task(
+            (job,), training, record, DEFAULT_SEED, engine, keeps_going=False, shows_models=True
+        )
+        list(run_task(task))
+
+
+def _model_text(
+    whole: Predictor | None, method: Method, engine: str, rows: Sample, costs: Costs
+) -> str:
+    return predictor_text(whole or method.fit_by(engine, rows, costs))
+
+
+def _check_not_fitted(learner: Any) -> None:
+    """Cross-validating trains it anew, which is seldom what the owner of a fitted model means."""
+    if "sklearn" not in sys.modules or not hasattr(learner, "fit") or isinstance(learner, type):
+        return
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(learner)
+    except (NotFittedError, TypeError, AttributeError):
+        return
+    as_it_is = "model.evaluate(data)" if fitted_in(learner) else "scikit-learn's metrics"
+    raise UsageError(
+        f"This {type(learner).__name__} is fitted, and wekacs.evaluate would train it again. To "
+        f"score it as it is, use {as_it_is}. To cross-validate its settings on this data, say so: "
+        "wekacs.evaluate(model, data, folds=10)."
+    )
 
 
 def _class_of(data: Dataset) -> Any:
     return data.frame[data.target]
 
 
-def _has_labels(data: Dataset, asked: Asked, regression: bool | None) -> bool:
+def _has_labels(data: Dataset, asked: Question, regression: bool | None) -> bool:
     if kind_of(_class_of(data)) not in ("numeric", "date"):
         return True
     if regression is not None:

@@ -93,3 +93,6 @@ class Mode:
         if self.split is not None:
             return "Evaluation on test split"
         return f"Evaluation on {'test' if self.has_test else 'training'} set"
+
+
+TEST_FILE = Mode(folds=None, split=None, preserve_order=False, has_test=True, seed=1)

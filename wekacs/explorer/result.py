@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,36 +12,50 @@ from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import CostMatrix, positive_class
-from wekacs.data import notebook
+from wekacs.data import Dataset, describe_roles, notebook
 from wekacs.data.checks import Finding, headline
 from wekacs.data.identifiers import making_room
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.errors import UsageError
 from wekacs.explorer.modes import Mode
-from wekacs.explorer.runs import Outcome, Parts, Run
-from wekacs.explorer.tables import Tables
+from wekacs.explorer.recorder import Answers
 
 # From this many on, the Explorer leaves their names out.
 _MANY_COLUMNS = 100
 
 
 class Setup(NamedTuple):
-    """`run` trains on parts of `data`, and predicts parts of `scored`. `matrix` prices errors."""
+    """`rows` are those of `data`, and `scored` those of `source`, of which each fold `tests` some.
+
+    `matrix` prices the errors. `positive` is the class that was named or that the model has.
+    """
 
     scheme: str
-    tables: Tables
-    data: Sample
+    data: Dataset
+    rows: Sample
+    source: Dataset
     scored: Sample
     mode: Mode
-    parts: Parts
-    run: Run
+    tests: Sequence[Ints]
+    model_text: Callable[[], str]
     matrix: Floats | None
-    findings: Sequence[Finding]
+    positive: int | None
+    findings: Sequence[Finding] = ()
+
+
+class Printout(NamedTuple):
+    """The rest of what the command and the Explorer print. `order` is that of the predictions."""
+
+    run_information: str
+    summary_with_entropy: str
+    roles: list[str]
+    doubts: list[str]
+    order: Ints
 
 
 class Evaluation:
-    """One learner's results on one data set. Get one from `wekacs.evaluate`.
+    """One learner's results on one data set. Get one from `wekacs.evaluate` or a model's.
 
     Attributes
     ----------
@@ -54,10 +68,11 @@ class Evaluation:
     weka : the version of Weka.
     """
 
-    def __init__(self, setup: Setup, scoring: Scoring, outcome: Outcome) -> None:
-        scheme, tables, data, scored, mode, parts, run, matrix, findings = setup
+    def __init__(self, setup: Setup, scoring: Scoring, answers: Answers) -> None:
+        data, mode = setup.rows, setup.mode
         header = data.table.header
-        self.scheme, self.weka, self.test_mode = scheme, weka_version(), mode.describe(scored)
+        self.scheme, self.weka = setup.scheme, weka_version()
+        self.test_mode = mode.describe(setup.scored)
         self.relation, self.rows = header.relation, len(data)
         self.columns = [column.name for column in header.columns]
         self.summary = pd.Series(scoring.summary(), dtype=float)
@@ -71,21 +86,21 @@ class Evaluation:
                 pd.Index(labels, name="actual"),
                 pd.Index(labels, name="predicted"),
             )
-        self.predictions = _predictions(tables, scored, parts, outcome)
+        self.predictions = _predictions(setup, answers)
         self._text = f"=== {mode.heading(data)} ===\n{scoring.text()}"
-        self._summary_with_entropy = scoring.summary_text(with_entropy=True)
-        self._dataset, self._data, self._scored, self._run = tables.data, data, scored, run
-        self._order = np.concatenate([test for _, test in parts])
-        self._matrix, self._probabilities = matrix, outcome.probabilities
-        self._doubts = headline(findings)
-        self._model = None if mode.holds_rows_out else outcome.last_model
+        self._setup, self._probabilities = setup, answers.probabilities
+        self.printout = Printout(
+            self._run_information(),
+            scoring.summary_text(with_entropy=True),
+            describe_roles(setup.data, has_labels=bool(labels)),
+            headline(setup.findings),
+            np.concatenate(setup.tests),
+        )
 
     @functools.cached_property
     def model_text(self) -> str:
         """The model of all the rows, in Weka's words. It is trained when this is first read."""
-        if self._model is None:
-            return self._run.describe(self._run.fit(self._data, self._data.table.all_rows))
-        return self._run.describe(self._model)
+        return self._setup.model_text()
 
     def to_text(self) -> str:
         """Weka's own summary, class details and confusion matrix."""
@@ -110,12 +125,13 @@ class Evaluation:
         """Weka's threshold curve for a label, by default the positive one: a row a threshold."""
         if self._probabilities is None:
             raise UsageError("A numeric class has no threshold curve.")
-        weights = self._data.labelled().class_weights()
-        labels = self._data.table.header.target.labels
-        if label is None and len(labels) > 2:
+        rows, at = self._setup.rows, self._setup.positive
+        labels = rows.table.header.target.labels
+        if label is None and at is None and len(labels) > 2:
             raise UsageError(f"Name the curve's class, as in threshold_curve({labels[0]!r}).")
-        at = positive_class(labels, weights, label).at
-        scored = instances_of(self._scored.take(self._order))
+        if label is not None or at is None:
+            at = positive_class(labels, rows.labelled().class_weights(), label).at
+        scored = instances_of(self._setup.scored.take(self.printout.order))
         scoring = Scoring(scored)
         scoring.record(scored, self._probabilities)
         return scoring.threshold_curve(at)
@@ -133,8 +149,8 @@ class Evaluation:
             ("Test mode:", self.test_mode),
         ]
         lines = ["=== Run information ===", "", *(f"{key:<14}{value}" for key, value in facts)]
-        if self._matrix is not None:
-            rows = str(CostMatrix(self._matrix)).strip("[]").split(";")
+        if self._setup.matrix is not None:
+            rows = str(CostMatrix(self._setup.matrix)).strip("[]").split(";")
             lines += ["Evaluation cost matrix:", *(f" {row.strip()}" for row in rows)]
         return "\n".join([*lines, ""])
 
@@ -142,7 +158,7 @@ class Evaluation:
         return self._text
 
     def __repr__(self) -> str:
-        return f"<Evaluation of {self.scheme} on {self._dataset.name}: {self._headline()}>"
+        return f"<Evaluation of {self.scheme} on {self._setup.data.name}: {self._headline()}>"
 
     def _repr_html_(self) -> str:
         tables = {
@@ -150,8 +166,8 @@ class Evaluation:
             "By class": self.by_class,
             "Summary": self.summary.filter(regex="^(?!weighted_)").to_frame("value"),
         }
-        title = f"{self.scheme} on {self._dataset.name}"
-        lines = [*self._doubts, f"Weka {self.weka}, {self.test_mode}: {self._headline()}."]
+        title = f"{self.scheme} on {self._setup.data.name}"
+        lines = [*self.printout.doubts, f"Weka {self.weka}, {self.test_mode}: {self._headline()}."]
         return notebook.display(title, lines, tables)
 
     def _headline(self) -> str:
@@ -160,17 +176,17 @@ class Evaluation:
         return f"{self.summary['percent_correct']:.2f}% correct"
 
 
-def _predictions(tables: Tables, scored: Sample, parts: Parts, outcome: Outcome) -> pd.DataFrame:
-    rows, target = np.concatenate([test for _, test in parts]), scored.table.header.target
+def _predictions(setup: Setup, answers: Answers) -> pd.DataFrame:
+    rows, target = np.concatenate(setup.tests), setup.scored.table.header.target
     columns = {
-        "fold": np.repeat(np.arange(len(parts)) + 1, [len(test) for _, test in parts]),
-        "actual": target.decode(scored.numbers[rows]),
-        "predicted": target.decode(outcome.predicted),
+        "fold": np.repeat(np.arange(len(setup.tests)) + 1, list(map(len, setup.tests))),
+        "actual": target.decode(setup.scored.numbers[rows]),
+        "predicted": target.decode(answers.predicted),
     }
-    if outcome.probabilities is not None:
+    if answers.probabilities is not None:
         names = (f"probability_{label}" for label in target.labels)
-        columns |= dict(zip(names, outcome.probabilities.T, strict=True))
-    source = tables.data if tables.test is None else tables.test
+        columns |= dict(zip(names, answers.probabilities.T, strict=True))
+    source = setup.source
     carried = source.frame[list(source.identifiers)].iloc[rows]
     return making_room(carried, columns).assign(**columns).sort_index()
 

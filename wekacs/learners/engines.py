@@ -76,10 +76,16 @@ def checked_engine(engine: str) -> str:
     return engine
 
 
+class ChoosesEngine:
+    """An estimator of wekacs's that has an `engine`."""
+
+    def _engine(self) -> str:
+        raise NotImplementedError
+
+
 def engine_of(engine: str, *parts: Any) -> str:
     """Stock Weka, if `engine` or an estimator of ours among `parts` asks for that."""
-    ours = [part for part in parts if is_ours(part)]
-    asked = [part._engine() for part in ours if hasattr(part, "_engine")]
+    asked = [part._engine() for part in parts if isinstance(part, ChoosesEngine) and is_ours(part)]
     return "weka" if "weka" in asked else engine
 
 

@@ -2,16 +2,13 @@
 
 import abc
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy.typing as npt
 
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-
-if TYPE_CHECKING:
-    from wekacs.learners.stock import WekaLearner
 
 DEFAULT_SEED = 1
 
@@ -81,6 +78,9 @@ class Learner(abc.ABC):
         """Its Weka class and options, if it is Weka's."""
         return None
 
+    def takes_class(self, kind: Literal["nominal", "numeric"]) -> bool:
+        return kind == "nominal"
+
     def check(self, table: Table) -> None:  # noqa: B027
         """Refuse, ahead of any training, a table that this learner cannot take."""
 
@@ -100,6 +100,6 @@ class Learner(abc.ABC):
         """
         return None
 
-    def replacing_stock(self, replace: Callable[["WekaLearner"], "Learner"]) -> "Learner":
-        """This learner, with the Weka classifier in it replaced."""
+    def replacing_stock(self, replace: Callable[[Any], "Learner"]) -> "Learner":
+        """This learner, with the WekaLearner in it replaced."""
         return self

@@ -1,21 +1,21 @@
-"""A scikit-learn classifier as a learner."""
+"""A scikit-learn classifier or regressor as a learner."""
 
 import dataclasses
 import functools
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import numpy.typing as npt
 from sklearn import get_config
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from wekacs.data.sample import Sample
-from wekacs.errors import WekacsWarning
+from wekacs.errors import DataError, WekacsWarning
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.scikit_model import ScikitModel
 from wekacs.user_code import fingerprint, one_line
@@ -23,7 +23,7 @@ from wekacs.user_code import fingerprint, one_line
 
 @dataclass(frozen=True, eq=False)
 class ScikitLearner(Learner):
-    """Any classifier or pipeline. `seed` fills each random_state that is None.
+    """Any classifier, regressor or pipeline. `seed` fills each random_state that is None.
 
     It is fitted on `labels`, the user's own values of the classes, or else on a Dataset's `y`.
     """
@@ -56,19 +56,24 @@ class ScikitLearner(Learner):
     def key(self) -> str:
         return f"{self.description} #{fingerprint(reseeded(self.estimator, self.seed))}"
 
+    def takes_class(self, kind: Literal["nominal", "numeric"]) -> bool:
+        return (kind == "numeric") == is_scikit_regressor(self.estimator)
+
     def seeded(self, seed: int) -> Learner:
         return dataclasses.replace(self, seed=seed)
 
     def fit(self, sample: Sample, seed: int | None = None) -> ScikitModel:
         sample = sample.labelled()
         estimator = reseeded(self.estimator, self.seed if seed is None else seed, seed is not None)
-        if len(np.unique(sample.labels)) == 1:
+        if not sample.table.predicts_number and len(np.unique(sample.labels)) == 1:
             # MetaCost can relabel every row alike, and many classifiers refuse a single class.
             estimator = DummyClassifier()
         weights = {}
         if (argument := _weight_argument(estimator)) and (sample.weights != 1).any():
             weights[argument] = sample.weights
         elif not sample.has_equal_weights():
+            if sample.table.predicts_number:
+                raise DataError(f"{type(estimator).__name__} cannot take the rows' weights.")
             warnings.warn(
                 f"{type(estimator).__name__} takes no row weights and ignores them.",
                 WekacsWarning,
@@ -83,8 +88,15 @@ class ScikitLearner(Learner):
 
 
 def is_scikit_classifier(given: object) -> bool:
-    is_instance = hasattr(given, "__sklearn_tags__") and not isinstance(given, type)
-    return is_instance and bool(is_classifier(given))
+    return _is_estimator(given) and bool(is_classifier(given))
+
+
+def is_scikit_regressor(given: object) -> bool:
+    return _is_estimator(given) and bool(is_regressor(given))
+
+
+def _is_estimator(given: object) -> bool:
+    return hasattr(given, "__sklearn_tags__") and not isinstance(given, type)
 
 
 def reseeded(estimator: Any, seed: int, even_if_set: bool = False) -> Any:

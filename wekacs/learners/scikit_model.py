@@ -14,14 +14,18 @@ from wekacs.errors import WekacsError
 
 @dataclass(frozen=True, eq=False)
 class ScikitModel:
-    """A fitted classifier. `labels` are the values that it knows the table's classes by."""
+    """A fitted estimator. `labels` are the values that a classifier knows the classes by."""
 
     estimator: Any
     labels: npt.NDArray[Any]
 
     def probabilities(self, table: Table, rows: Ints) -> Floats:
         result = np.zeros((len(rows), table.classes))
-        if not hasattr(self.estimator, "predict_proba"):
+        if table.predicts_number:
+            result[:, 0] = (
+                np.ravel(self.estimator.predict(table.as_given(rows))) if len(rows) else 0
+            )
+        elif not hasattr(self.estimator, "predict_proba"):
             result[np.arange(len(rows)), self.decisions(table, rows)] = 1
         elif len(rows):
             shares = self.estimator.predict_proba(table.as_given(rows))

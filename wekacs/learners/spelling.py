@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from wekacs.base.public import is_ours
 from wekacs.bridge.families import CLASSIFIERS, FILTERS, Family
 from wekacs.bridge.schemes import classes_called
 from wekacs.errors import UsageError
 from wekacs.learners.filter_steps import SHORT_STEPS, parse_weka_step
+from wekacs.learners.from_estimators import learner_of, output_of, step_of
 from wekacs.learners.learner import Learner
 from wekacs.learners.steps import Step
 from wekacs.learners.stock import ALIASES, WekaLearner
@@ -18,6 +18,11 @@ from wekacs.user_code import built, parse_value
 _QUOTE_BRACKET_OR_JOIN = re.compile(r'"(?:\\.|[^"\\])*"|[()]|\+(?=\s*[A-Za-z_])')
 _IMPORT_PATH = re.compile(r"\s*[A-Za-z_][\w.]*[:.][A-Za-z_]\w*(?=\s*(\+|$))")
 _PARAMETER = re.compile(r"\s*\+\s*(\w+)=((?:\+(?=\d)|[^+])*)")
+_OTHER_USES = {
+    "numbers": "It predicts numbers, which wekacs.evaluate scores. WekaClassifier takes labels.",
+    "clusters": "It predicts no class. Fit it, and compare its labels_ with the classes.",
+    "columns": "It chooses columns for one: wekacs.Preprocessed(learner, [selector]).",
+}
 
 
 def parse_learner(text: str, seed: int | None = None, family: Family = CLASSIFIERS) -> WekaLearner:
@@ -34,11 +39,10 @@ def as_learner(given: Any) -> Learner:
         return given
     if isinstance(given, str):
         return _from_text(given)
-    if is_weka_estimator(given):
-        learner: Learner = given._learner()
-        return learner
-    if other_use := getattr(type(given), "_other_use", None):
-        raise UsageError(f"A {type(given).__name__} is not a classifier. {other_use}")
+    if (output := output_of(given)) == "labels":
+        return learner_of(given)
+    if output is not None:
+        raise UsageError(f"A {type(given).__name__} is not a classifier. {_OTHER_USES[output]}")
     from wekacs.learners.scikit import ScikitLearner, is_scikit_classifier
 
     if is_scikit_classifier(given):
@@ -50,19 +54,22 @@ def as_learner(given: Any) -> Learner:
     )
 
 
+def as_regressor(given: Any) -> Learner | None:
+    """From a WekaRegressor or one of scikit-learn's, or its import path. None from any other."""
+    given = imported(given)
+    if isinstance(given, str | Learner):
+        return None
+    if output_of(given) == "numbers":
+        return learner_of(given)
+    from wekacs.learners.scikit import ScikitLearner, is_scikit_regressor
+
+    return ScikitLearner(given) if is_scikit_regressor(given) else None
+
+
 def behind_steps(learner: Learner, steps: Iterable[Any]) -> Learner:
     for step in reversed(list(steps)):
         learner = _as_step(step)._before(learner)
     return learner
-
-
-def is_weka_estimator(given: object) -> bool:
-    """Whether it is an estimator of ours that stands for a learner. A subclass may not."""
-    return hasattr(given, "_in_a_study") and is_ours(given)
-
-
-def is_weka_regressor(given: object) -> bool:
-    return type(given).__name__ == "WekaRegressor" and is_ours(given)
 
 
 def names_python(text: str) -> bool:
@@ -108,8 +115,7 @@ def _as_step(given: Any) -> Step:
         return given
     if isinstance(given, str):
         return parse_weka_step(given)
-    if hasattr(given, "_step"):
-        step: Step = given._step()
+    if step := step_of(given):
         return step
     if (
         hasattr(given, "fit_transform")

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -93,6 +93,9 @@ class Stepped(Learner):
     def key(self) -> str:
         return f"{self.step._key()} with seed {self.seed}, then {self.inner.key}"
 
+    def takes_class(self, kind: Literal["nominal", "numeric"]) -> bool:
+        return self.inner.takes_class(kind)
+
     def seeded(self, seed: int) -> Learner:
         return Stepped(self.step, self.inner.seeded(seed), seed)
 
@@ -108,7 +111,7 @@ class Stepped(Learner):
         columns = (*describe(frame, {}, {}), given.target)
         table = Table.of(Header(columns, len(columns) - 1, given.relation), frame)
         self.inner.check(table)
-        model = self.inner.fit(Sample(table, table.all_rows, sample.labels, sample.weights), seed)
+        model = self.inner.fit(Sample(table, table.all_rows, sample.targets, sample.weights), seed)
         return SteppedModel(name, transform, table.header, model)
 
     def _learnable(self, frame: pd.DataFrame) -> pd.DataFrame:

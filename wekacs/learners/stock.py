@@ -5,7 +5,7 @@ import functools
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from wekacs.bridge.classifiers import (
     build,
     check_capabilities,
     cost_sensitive,
+    takes_class,
 )
 from wekacs.bridge.families import CLASSIFIERS, OF_NUMBERS, Family
 from wekacs.bridge.forests import RANDOM_FOREST
@@ -102,6 +103,9 @@ class WekaLearner(Learner):
         sample = weighted_for(classifier, sample)
         self.check_weights(sample)
         return build(classifier, sample, self.scheme.short_name)
+
+    def takes_class(self, kind: Literal["nominal", "numeric"]) -> bool:
+        return takes_class(self.create(), kind)
 
     def check(self, table: Table) -> None:
         check_capabilities(self.specimen(), self.scheme.short_name, table)

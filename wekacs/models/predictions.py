@@ -1,5 +1,6 @@
 """A model applied to a file: one line for each row, and the measures if the file has labels."""
 
+import functools
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -26,16 +27,12 @@ from wekacs.techniques import Prediction
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """What a model says of each row of a file.
-
-    `actual` is each row's target, as a Sample has it; None if no row has one.
-    """
+    """What a model says of each row of a file."""
 
     fitted: Fitted
     data: Dataset
-    table: Table
+    sample: Sample
     prediction: Prediction
-    actual: npt.NDArray[Any] | None
     is_training_data: bool = False
 
     @classmethod
@@ -51,7 +48,7 @@ class Predictions:
         schema, numbers = fitted.schema, (fitted.cost_column, effort)
         data = schema.conform(source, numbers=numbers, positive=fitted.positive, **reading)
         sample = Sample.under(schema, data, table)
-        table, actual, known = sample.table, sample.targets, bool(sample.has_target.any())
+        known = bool(sample.has_target.any())
         is_same = known and _is_training_data(fitted, sample)
         # The advice may train on several releases, whose stacked rows have one fingerprint.
         is_part = known and len(fitted.releases) > 1 and data.name in fitted.releases
@@ -63,8 +60,16 @@ class Predictions:
                 WekacsWarning,
                 stacklevel=2,
             )
-        prediction = fitted.predict(table, data)
-        return cls(fitted, data, table, prediction, actual if known else None, is_same or is_part)
+        return cls(fitted, data, sample, fitted.predict(sample.table, data), is_same or is_part)
+
+    @property
+    def table(self) -> Table:
+        return self.sample.table
+
+    @functools.cached_property
+    def actual(self) -> npt.NDArray[Any] | None:
+        """Each row's target, or None if no row has one."""
+        return self.sample.targets if self.sample.has_target.any() else None
 
     def rows(
         self, *, rules: bool = False, riskiest_first: bool = False, **more: Any

@@ -49,7 +49,7 @@ class Comparison:
 def compare(run: Run, result: Evaluation) -> Comparison:
     pasted, comparison = run.figures, Comparison(unread=list(run.figures.unread))
     ours = _figures_of(result.to_text())
-    ours.summary = priced(run, result) | _figures_of(result._summary_with_entropy).summary
+    ours.summary = priced(run, result) | _figures_of(result.printout.summary_with_entropy).summary
     _matrix(comparison, pasted, ours)
     for name, figure in pasted.summary.items():
         absent = "none" if name.startswith(ALWAYS_PRINTED) else None

@@ -22,7 +22,7 @@ def compare_predictions(
     lines: list[str], result: Evaluation
 ) -> tuple[int, list[tuple[str, str]], list[str]]:
     """How many lines agree, those that differ with ours, and those that were not compared."""
-    table = result.predictions.loc[result._order]
+    table = result.predictions.loc[result.printout.order]
     numbers = table.groupby("fold").cumcount().to_numpy() + 1
     labels = [] if result.confusion is None else result.confusion.index.tolist()
     if labels:

@@ -14,10 +14,10 @@ from wekacs.data import Dataset, kind_of
 from wekacs.data.kinds import Floats, number_text
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
+from wekacs.data.seen_rows import describe_overlap
 from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.learners.text_columns import warn_of_unread_text
 from wekacs.measures import NEED_EFFORT
-from wekacs.study.overlap import describe_overlap
 from wekacs.study.plan import Entry, Plan
 from wekacs.study.records import NO_COST
 from wekacs.techniques import Costs, Method

@@ -13,6 +13,8 @@ from wekacs.data.dataset import checked_weights
 from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.learners import Learner, Model
+from wekacs.learners.filter_steps import WekaStep
+from wekacs.learners.from_estimators import step_of
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.predictors import LeastCost
 from wekacs.techniques.technique import Technique, fit_by_weight
@@ -142,6 +144,6 @@ class Sampler(Own):
 
 
 def _changes_columns(part: Any) -> bool:
-    if hasattr(part, "_step"):
-        return ".attribute." in str(part._step().filter)
+    if isinstance(step := step_of(part), WekaStep):
+        return ".attribute." in str(step.filter)
     return hasattr(part, "transform") and not hasattr(part, "fit_resample")

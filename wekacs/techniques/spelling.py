@@ -9,7 +9,7 @@ from wekacs.errors import UsageError, unknown_name
 from wekacs.techniques.balanced import Balanced, balanced, unbalanced
 from wekacs.techniques.built_in import BUILT_IN
 from wekacs.techniques.own import Own, Sampler
-from wekacs.techniques.technique import Technique
+from wekacs.techniques.technique import NamesTechnique, Technique
 from wekacs.user_code import built, parse_options, parse_value
 
 _BALANCED = "balanced"
@@ -24,9 +24,8 @@ def as_technique(given: Any) -> Technique:
         return _imported(given) if names_python(given) else parse_technique(given)
     if isinstance(given, Technique):
         return given if type(given).__module__.startswith("wekacs.") else Own(given)
-    if hasattr(given, "_technique_alone") and not isinstance(given, type):
-        technique: Technique = given._technique_alone()
-        return technique
+    if isinstance(given, NamesTechnique):
+        return given._technique_alone()
     if hasattr(given, "fit_resample") and not isinstance(given, type):
         return Sampler(given)
     hint = f" Create it first: {given.__name__}()." if isinstance(given, type) else ""

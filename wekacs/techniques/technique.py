@@ -82,6 +82,13 @@ class Technique(abc.ABC):
         return self
 
 
+class NamesTechnique:
+    """An estimator of wekacs's that can be given where a technique is asked for."""
+
+    def _technique_alone(self) -> Technique:
+        raise NotImplementedError
+
+
 def packaged_twin(class_name: str, balanced: bool, *options: str) -> WekaTwin:
     return WekaTwin(class_name, (*(["-balance"] if balanced else []), *options), packaged=True)
 

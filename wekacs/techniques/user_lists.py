@@ -9,6 +9,7 @@ from wekacs.errors import UsageError
 from wekacs.learners import Learner, as_learner
 from wekacs.learners import spelling as learner_spelling
 from wekacs.learners.filter_steps import SHORT_STEPS
+from wekacs.learners.from_estimators import in_a_study, output_of
 from wekacs.learners.stock import ALIASES
 from wekacs.measures import BUILT_IN, Measure
 from wekacs.techniques import Technique, as_technique
@@ -137,8 +138,7 @@ def _items(given: Any, split: Callable[[str], list[str]]) -> Iterator[tuple[str 
 
 
 def _learner(name: str | None, given: Any) -> Named[Learner]:
-    if learner_spelling.is_weka_estimator(given):
-        given = given._in_a_study()
+    given = in_a_study(given) if output_of(given) == "labels" else given
     learner = as_learner(given)
     if not isinstance(given, str):
         return Named(name or learner.description, learner, None, False)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from wekacs.data import Dataset, kind_of
+from wekacs.data.dataset import Dataset
+from wekacs.data.kinds import kind_of
 from wekacs.data.sample import Sample
 
 # Of the modules that two releases have in common, at least this share has changed.
@@ -58,5 +59,5 @@ def _is_another_release(
 def _hashes(sample: Sample) -> "pd.Series[int]":
     """One for each row with a class, by its position."""
     sample = sample.labelled()
-    columns = sample.X.assign(**{sample.table.header.target.name: np.asarray(sample.labels)})
+    columns = sample.X.assign(**{sample.table.header.target.name: sample.targets})
     return pd.util.hash_pandas_object(columns, index=False).set_axis(sample.rows)

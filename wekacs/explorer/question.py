@@ -1,0 +1,148 @@
+"""The learner, the technique and the costs that an evaluation was asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from wekacs.bridge.calls import long_call
+from wekacs.bridge.classifiers import WekaModel
+from wekacs.bridge.forests import on_one_thread_for_dates
+from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.transfer import instances_of
+from wekacs.costs import Cost, checked_ratio
+from wekacs.costs.stated import stated_costs
+from wekacs.data import Dataset
+from wekacs.data.sample import Sample
+from wekacs.errors import JavaError, UsageError
+from wekacs.learners import Learner, WekaLearner, as_learner
+from wekacs.learners.deferred import DeferringLearner
+from wekacs.learners.engines import checked_engine, engine_of
+from wekacs.learners.from_estimators import output_of
+from wekacs.learners.spelling import as_regressor, imported
+from wekacs.learners.text_columns import warn_of_unread_text
+from wekacs.models.fitted_model import label_array
+from wekacs.techniques import Costs, Method, Technique
+from wekacs.techniques.costs import NO_COSTS
+from wekacs.techniques.none import LearnerAlone
+from wekacs.techniques.spelling import describe_technique
+from wekacs.techniques.user_lists import check_trains_without_costs, named_techniques
+
+
+def one_cost(ratio: object, matrix: Cost | None) -> Cost | None:
+    if ratio is not None and matrix is not None:
+        raise UsageError("Give a cost ratio or a cost matrix, not both.")
+    return matrix if ratio is None else checked_ratio(ratio)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Text may name a Weka class that takes labels and numbers alike. An estimator says which."""
+
+    learner: Learner
+    technique: Technique
+    cost: Cost | None
+    positive: object
+    engine: str
+    is_classifier: bool = False
+    is_regressor: bool = False
+
+    @classmethod
+    def of(
+        cls, learner: Any, technique: Any, cost: Cost | None, positive: object, engine: str
+    ) -> Self:
+        chosen, *others = named_techniques("none" if technique is None else technique)
+        if others:
+            raise UsageError("An evaluation has one technique. `wekacs compare` takes several.")
+        if cost is None:
+            check_trains_without_costs(chosen)
+        learner = imported(learner)
+        rest = (chosen.part, cost, positive, engine_of(checked_engine(engine), learner, technique))
+        if regressor := as_regressor(learner):
+            return cls(regressor, *rest, is_regressor=True)
+        return cls(as_learner(learner), *rest, is_classifier=output_of(learner) == "labels")
+
+    @property
+    def takes_labels(self) -> bool:
+        return not self.is_regressor and self.learner.takes_class("nominal")
+
+    @property
+    def takes_numbers(self) -> bool:
+        return self.is_regressor or (not self._needs_labels and self.learner.takes_class("numeric"))
+
+    @property
+    def is_plain_weka(self) -> bool:
+        """Whether the Explorer could have been asked the same."""
+        return self._is_alone and isinstance(self.learner, WekaLearner)
+
+    @property
+    def name(self) -> str:
+        name = self.learner.description
+        return name if self._is_alone else f"{describe_technique(self.technique)} over {name}"
+
+    @property
+    def scheme(self) -> str:
+        """For a Weka learner alone, its class and every option, as the Explorer shows them."""
+        if self._is_alone and isinstance(self.learner, WekaLearner):
+            return str(Scheme.of(self.learner.create()))
+        return self.name
+
+    def method_for(self, sample: Sample, data: Dataset) -> tuple[Method, Costs]:
+        """What trains on these rows, once it is known to suit them."""
+        warn_of_unread_text(self.learner, data)
+        costs = self._costs_for(sample)
+        if self._is_alone and isinstance(self.learner, WekaLearner):
+            return Method(_AsInWeka(self.learner), self.technique), costs
+        method = Method(self.learner, self.technique)
+        method.check(sample, costs)
+        self.learner.check(sample.table)
+        return method, costs
+
+    def _costs_for(self, sample: Sample) -> Costs:
+        target = sample.table.header.target
+        if sample.table.predicts_number:
+            said = f"and {target.name!r} is predicted as a number"
+            if self._needs_labels:
+                raise UsageError(f"Techniques, costs and a positive class need labels, {said}.")
+            if not (isinstance(self.learner, WekaLearner) or self.learner.takes_class("numeric")):
+                raise UsageError(f"{self.name} is a classifier, {said}.")
+            return NO_COSTS
+        if self.is_regressor:
+            raise UsageError(f"{self.name} is a regressor, and {target.name!r} holds labels.")
+        cost, labels = 1 if self.cost is None else self.cost, np.array(target.labels, object)
+        weights = sample.labelled().class_weights()
+        return Costs(*stated_costs(cost, self.positive, label_array(labels), weights))
+
+    @property
+    def _is_alone(self) -> bool:
+        return isinstance(self.technique, LearnerAlone)
+
+    @property
+    def _needs_labels(self) -> bool:
+        return not self._is_alone or self.cost is not None or self.positive is not None
+
+
+@dataclass(frozen=True, eq=False)
+class _AsInWeka(Learner):
+    """`stock`, given the rows with no check or change: Weka alone says what it takes."""
+
+    stock: WekaLearner
+    fast: DeferringLearner | None = None
+
+    def replacing_stock(self, replace: Callable[[WekaLearner], Learner]) -> Learner:
+        twin = replace(self.stock)
+        return _AsInWeka(self.stock, twin) if isinstance(twin, DeferringLearner) else self
+
+    def fit(self, sample: Sample, seed: int | None = None) -> WekaModel:
+        if self.fast and self.fast.covers(sample):
+            return self.fast.defer(sample)
+        classifier, name = self.stock.create(), self.stock.scheme.short_name
+        try:
+            with on_one_thread_for_dates(classifier, sample.table.header):
+                long_call(f"train {name}", lambda: classifier.buildClassifier(instances_of(sample)))
+        except JavaError:
+            # Only now, since some learners take more than they say.
+            self.stock.check(sample.table)
+            raise
+        return WekaModel(classifier)
