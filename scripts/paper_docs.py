@@ -8,14 +8,16 @@ import shutil
 import sys
 import tempfile
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 import wekacs
+from wekacs.documents.blocks import Block, CodeBlock, Figure, Paragraph, TableBlock
+from wekacs.documents.markdown import as_markdown
 from wekacs.papers.protocol import paper_of
-from wekacs.papers.registry import paper_named
 from wekacs.papers.reproduction import Reproduction
-from wekacs.report.page import write_document
-from wekacs.report.pieces import Block, Code, Figure, Table
+from wekacs.papers.run import paper_named
+from wekacs.report.saving import save_report
 
 START = "<!-- From here to the closing mark, scripts/paper_docs.py writes this page. -->"
 END = "<!-- End of what scripts/paper_docs.py writes. -->"
@@ -24,19 +26,17 @@ LEFT_OUT = ("How to rerun it",)
 WIDTH = 100
 
 
-def as_markdown(block: Block, written: Path, images: Path, paper: str) -> str:
-    """`written` holds the report's own files, from which tables and figures are taken."""
-    if isinstance(block, Table):
-        text = (written / "tables" / f"{block.name}.md").read_text("utf-8")
-        grid, _, caption = text.strip().rpartition("\n\n")
-        return f"{wrapped(caption)}\n\n{grid}"
+def in_the_manual(block: Block, written: Path, images: Path, paper: str) -> str:
+    """`written` holds the report's own files, from which figures are taken."""
+    if isinstance(block, TableBlock):
+        caption, grid = as_markdown([Paragraph(block.caption)]), replace(block, caption="")
+        return f"{wrapped(caption)}\n\n{as_markdown([grid]).strip()}"
     if isinstance(block, Figure):
         image = f"{paper}-{block.name}.svg"
         shutil.copyfile(written / "figures" / f"{block.name}.svg", images / image)
         return f"{wrapped(block.caption)}\n\n![Figure: {block.name}]({images.name}/{image})"
-    if isinstance(block, Code):
-        return f"```text\n{block.text}\n```"
-    return wrapped(f"**{block.lead}** {block.text}" if block.lead else block.text)
+    text = as_markdown([block]).strip()
+    return text if isinstance(block, CodeBlock) else wrapped(text)
 
 
 def wrapped(text: str) -> str:
@@ -51,13 +51,16 @@ def generated_part(reproduction: Reproduction, images: Path) -> str:
         wrapped(f"{document.answer} Made with Weka {made['weka']} on Java {made['java']}."),
     ]
     with tempfile.TemporaryDirectory() as folder:
-        write_document(document, Path(folder))
+        save_report(document, Path(folder))
         places = (Path(folder), images, reproduction.name)
-        parts += [as_markdown(notice, *places) for notice in reproduction.cautions()]
+        parts += [in_the_manual(notice, *places) for notice in reproduction.cautions()]
         for section in document.sections:
             shown = [block for block in section.blocks if not getattr(block, "folded", False)]
             if shown and section.title not in LEFT_OUT:
-                parts += [f"## {section.title}", *(as_markdown(block, *places) for block in shown)]
+                parts += [
+                    f"## {section.title}",
+                    *(in_the_manual(block, *places) for block in shown),
+                ]
     return "\n\n".join(parts)
 
 

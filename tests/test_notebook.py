@@ -1,6 +1,7 @@
 """What a notebook shows of a Dataset, a Study and an evaluation. Users' text stays text."""
 
 import html
+import re
 
 import numpy as np
 import pandas as pd
@@ -21,17 +22,19 @@ def data():
 
 
 def shown(thing):
+    """Its text, with a bar after each cell."""
     page = thing._repr_html_()
     assert TAG not in page
-    return " ".join(html.unescape(page).split())
+    text = re.sub("<[^>]*>", "", page.replace("</td>", "|"))
+    return " ".join(html.unescape(text).split())
 
 
 def test_a_dataset(data):
     page = shown(data)
     assert f"{TAG}set: 60 rows, 2 columns" in page
-    assert f"<th>no</th> <td>{(data.y == 'no').sum()}</td>" in page
-    assert f"<th>{TAG}size</th> <td>numeric</td> <td>learned from</td>" in page
-    assert "<td>class</td>" in shown(wekacs.read(raw_file("machine-cpu.arff")))
+    assert f"no|{(data.y == 'no').sum()}|" in page
+    assert f"{TAG}size|numeric|learned from|" in page
+    assert "|class|" in shown(wekacs.read(raw_file("machine-cpu.arff")))
     assert "0 rows" in shown(data.take([]))
 
 
@@ -45,4 +48,4 @@ def test_an_evaluation(data):
     result = wekacs.evaluate("j48", data)
     page = shown(result)
     assert f"{result.summary['percent_correct']:.2f}% correct" in page
-    assert f"<th>{TAG}yes</th> <td>{result.confusion.iloc[0, 0]}</td>" in page
+    assert f"{TAG}yes|{result.confusion.iloc[0, 0]}|" in page

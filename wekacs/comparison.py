@@ -11,7 +11,7 @@ from typing import Any
 from wekacs.costs import Cost
 from wekacs.errors import WekacsWarning, unknown_name
 from wekacs.measures import Measure
-from wekacs.report.idle_boosters import idle_boosters
+from wekacs.report.cautions import idle_boosters
 from wekacs.report.question import BY
 from wekacs.study import Study, run_study
 from wekacs.study.announcing import announce_roles

@@ -108,7 +108,7 @@ def test_costs_by_row_also_score(new, tmp_path):
     done = run("predict", tmp_path / "m", "django-5.0", "--out", tmp_path / "p.csv")
     flagged, faulty = pd.read_csv(tmp_path / "p.csv")["predicted"] == "fp", new.y == "fp"
     cost = new.X["loc"][faulty & ~flagged].sum() + (flagged & ~faulty).sum()
-    assert f"Total cost {cost:g}," in done.stdout
+    assert f"Total cost {cost:g}," in done.stderr
 
 
 @pytest.mark.parametrize("name", ["balanced", "adacost-signed", "csb2+cost-start+least-cost"])

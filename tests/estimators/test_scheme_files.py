@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 import wekacs
-from tests.released.support import command
+from tests.estimators.test_commands import run
 from tests.support import SHORT_LIVED_JAVA, python, weka, weka_jar
 from wekacs import DataError, UsageError, WekaClusterer, WekaRegressor, WekaSelector
 from wekacs.bridge.calls import java_ints
@@ -34,7 +34,7 @@ def sizes(old, new, tmp_path, monkeypatch):
 def test_predict_lists_numbers_and_wekas_errors(sizes, new):
     model = WekaRegressor("REPTree").fit(sizes)
     wekacs.save_model(model, "m.wekacs")
-    said = command("wekacs predict m.wekacs named.csv --out out.csv")
+    said = run("predict", "m.wekacs", "named.csv", "--out", "out.csv").stderr
     rows = pd.read_csv("out.csv")
     assert list(rows.columns) == ["module", "predicted", "actual"]
     assert rows["predicted"].tolist() == pytest.approx(model.predict(new), rel=1e-12)
@@ -43,14 +43,14 @@ def test_predict_lists_numbers_and_wekas_errors(sizes, new):
         ours, wekas = (re.search(rf"(?i){measure} +(\d+\.?\d*)", text) for text in (said, printed))
         assert float(ours[1]) == pytest.approx(float(wekas[1]), rel=1e-5)
     wekacs.write(new.X.drop(columns=TARGET), "bare.csv")
-    assert "error" not in command("wekacs predict m.wekacs bare.csv --out out.csv")
+    assert "error" not in run("predict", "m.wekacs", "bare.csv", "--out", "out.csv").stderr
     assert list(pd.read_csv("out.csv").columns) == ["row", "predicted"]
 
 
 def test_predict_lists_clusters(sizes, new):
     model = WekaClusterer().fit(sizes.frame)
     wekacs.save_model(model, "m.wekacs")
-    said = command("wekacs predict m.wekacs named.csv --out out.csv")
+    said = run("predict", "m.wekacs", "named.csv", "--out", "out.csv").stderr
     assert pd.read_csv("out.csv")["cluster"].tolist() == model.predict(new).tolist()
     assert f"{model.predict(new).sum()} in cluster 1" in said
 

@@ -19,7 +19,7 @@ from tests.extending.studies import FOLDS, compare, counts, sql
 from tests.support import ROOT, cli, python
 from wekacs.learners.engines import CheckedLearner
 from wekacs.learners.fast import FastJ48
-from wekacs.report.theme import palette, style
+from wekacs.report.figures.theme import palette, style
 from wekacs.techniques.user_lists import named_learners
 from wekacs.user_code import fingerprint
 

@@ -42,7 +42,8 @@ def shop(built, tmp_path):
 def test_the_command(built, tmp_path):
     done = cli("mine", built.path, "--out", "made/releases", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert done.stderr == "Commits: 7 of 7\nVersions of files: 92 of 92\nReleases: 4 of 4\n"
+    ended = [line.partition(" (100%)")[0] for line in done.stderr.splitlines() if "100%" in line]
+    assert ended == ["Commits: 7 of 7", "Versions of files: 92 of 92", "Releases: 4 of 4"]
     assert [line.split() for line in done.stdout.splitlines()[1:4:2]] == [
         ["001-v1.0.arff", "2020-04-10", "40", "1,666", "26", "(65%)"],
         ["003-v1.2.arff", "2021-05-15", "40", "1,718", "not", "known", "yet"],
@@ -150,7 +151,7 @@ def test_ctrl_c(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(scratch))
     command = [sys.executable, "-m", "wekacs", "mine", repo.path, "--out", repo.out]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as process:
-        assert process.stderr.readline().startswith("Commits")
+        assert any(line.startswith("Versions of files: 0 of") for line in process.stderr)
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(0.7)
         process.send_signal(signal.SIGINT)

@@ -6,7 +6,7 @@ import pytest
 
 from wekacs.papers.liu2006 import paper
 from wekacs.papers.liu2006.claims import CLAIMS
-from wekacs.papers.liu2006.results import Curves, Results
+from wekacs.papers.liu2006.results import Curves, LiuResults
 
 PRINTED = paper.table2()
 LEVELS = pd.Series(np.arange(2.0, 40.0), PRINTED.index)
@@ -32,7 +32,7 @@ def curves(pairing=paper.C45, sets=38, slopes=None, apart=0, cost=1.0, shift=0.0
 
 
 def verdict(name, c45, others=()):
-    results = Results(c45, {each.pairing.name: each for each in others})
+    results = LiuResults(c45, {each.pairing.name: each for each in others})
     return next(claim for claim in CLAIMS if claim.name == name).judge(results).verdict
 
 

@@ -15,7 +15,7 @@ from tests.support import EXPECTED, ROOT, cli, raw_file, run
 from wekacs.cli.main import app
 from wekacs.papers.liu2006 import claims as liu_claims
 from wekacs.papers.protocol import paper_of
-from wekacs.papers.registry import PAPERS
+from wekacs.papers.run import PAPERS
 from wekacs.papers.seliya2011 import claims as seliya_claims
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from wekacs.papers.seliya2011 import inspection, paper
 from wekacs.papers.seliya2011.claims import CLAIMS
-from wekacs.papers.seliya2011.results import Results
+from wekacs.papers.seliya2011.results import SeliyaResults
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def folds():
 
 
 def judged(name, folds):
-    return next(claim for claim in CLAIMS if claim.name == name).judge(Results(folds))
+    return next(claim for claim in CLAIMS if claim.name == name).judge(SeliyaResults(folds))
 
 
 def shifted(folds, where, column, by):
@@ -62,7 +62,7 @@ def test_one_swap_of_neighbours_gives_the_textbook_correlation(folds):
 def test_being_cheaper_is_not_enough_without_significance(folds, claim, factor, first, second):
     costs = folds.groupby(factor)["pec"].mean()
     close = shifted(folds, f"{factor} == '{first}'", "pec", costs[second] - costs[first] - 1e-4)
-    assert Results(close).cost_by(factor).index[0] == first
+    assert SeliyaResults(close).cost_by(factor).index[0] == first
     assert judged(claim, close).verdict == "does not hold"
 
 

@@ -6,10 +6,10 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from wekacs.analysis import effort_measures
-from wekacs.report import plots, rank_plots
+from wekacs.report.figures import plots, rank_plots
+from wekacs.report.figures.theme import BEST, SMALLEST
 from wekacs.report.findings import Findings
-from wekacs.report.score_curves import GRID, mean_curves
-from wekacs.report.theme import BEST, SMALLEST
+from wekacs.report.sections.score_curves import GRID, mean_curves
 
 
 def lines(*costs):

@@ -9,10 +9,20 @@ import matplotlib
 import pandas as pd
 import pytest
 
-from wekacs.report import plots, tables
-from wekacs.report.page import write_document
-from wekacs.report.pieces import Code, Document, Figure, Notice, Paragraph, Section, Table
-from wekacs.report.theme import style
+from wekacs.documents.blocks import (
+    CodeBlock,
+    Document,
+    Figure,
+    Notice,
+    Paragraph,
+    Section,
+)
+from wekacs.documents.latex import as_latex
+from wekacs.documents.markdown import as_markdown
+from wekacs.report.figures import plots
+from wekacs.report.figures.theme import style
+from wekacs.report.saving import save_report
+from wekacs.report.tables import table_of
 
 NAME = r'<script>"$\frac{1}$&'
 TECHNIQUES = "none weighting balanced threshold rus metacost adac2 csb2 adacost adacost-signed"
@@ -22,8 +32,8 @@ def document():
     frame = pd.DataFrame({"technique": [NAME, "缺陷\x01"], "cost_ratio": 1.0, "pec": [0.5, 1.0]})
     drawing = plots.lines_by_ratio({NAME: frame, "_second": frame}, "pec", NAME)
     blocks = [
-        *(Paragraph(NAME, NAME), Notice(NAME), Code(NAME)),
-        Table("names", NAME, frame.assign(formula="=1+1"), {"pec": NAME}),
+        *(Paragraph(NAME, NAME), Notice(NAME), CodeBlock(NAME)),
+        table_of("names", NAME, frame.assign(formula="=1+1"), {"pec": NAME}),
         Figure("names", NAME, drawing),
     ]
     return Document(NAME, NAME, sections=[Section(NAME, blocks), Section("Unwanted", [])])
@@ -31,7 +41,7 @@ def document():
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return write_document(document(), tmp_path_factory.mktemp("page")).parent
+    return save_report(document(), tmp_path_factory.mktemp("page")).parent
 
 
 def test_names_stay_text_in_the_page(folder):
@@ -58,23 +68,23 @@ def test_names_stay_text_in_figures_and_spreadsheets(folder):
 
 def test_the_same_document_gives_the_same_bytes_whatever_the_users_settings(folder, tmp_path):
     with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black"}):
-        write_document(document(), tmp_path)
+        save_report(document(), tmp_path)
         assert matplotlib.rcParams["text.usetex"]
     for file in folder.rglob("*.*"):
         assert file.read_bytes() == (tmp_path / file.relative_to(folder)).read_bytes(), file.name
 
 
 def test_only_the_reports_own_old_files_are_removed(tmp_path):
-    table = Table("old", "", pd.DataFrame({"n": [1]}))
-    write_document(Document("", "", [table, Code('<a href="tables/mine.csv">')]), tmp_path)
+    table = table_of("old", "", pd.DataFrame({"n": [1]}))
+    save_report(Document("", "", [table, CodeBlock('<a href="tables/mine.csv">')]), tmp_path)
     (tmp_path / "tables" / "mine.csv").touch()
-    write_document(Document("", ""), tmp_path)
+    save_report(Document("", ""), tmp_path)
     assert [file.name for file in (tmp_path / "tables").iterdir()] == ["mine.csv"]
 
 
 def test_a_long_table_is_cut_in_the_page_and_whole_in_its_files(tmp_path):
-    table = Table("long", "", pd.DataFrame({"n": range(1000)}))
-    html = write_document(Document("", "", [table]), tmp_path).read_text("utf-8")
+    table = table_of("long", "", pd.DataFrame({"n": range(1000)}))
+    html = save_report(Document("", "", [table]), tmp_path).read_text("utf-8")
     assert "The first 300 of 1,000 rows" in html
     assert html.count("<td") == 300
     assert len(pd.read_csv(tmp_path / "tables" / "long.csv")) == 1000
@@ -84,13 +94,13 @@ def test_a_long_table_is_cut_in_the_page_and_whole_in_its_files(tmp_path):
 
 
 @pytest.fixture
-def columns():
+def table():
     frame = pd.DataFrame({"dataset": [r"[a]_\input{b}%&#$~^", "*c*|<d>\n"], "pec": [-0.5, None]})
-    return tables.columns_of(Table("t", "", frame, bold=frame[["pec"]] < 0))
+    return table_of("t", "95%", frame, bold=frame[["pec"]] < 0)
 
 
-def test_latex(columns):
-    lines = tables.latex("t", "95%", columns).splitlines()
+def test_latex(table):
+    lines = as_latex(table).splitlines()
     assert r"\caption{95\%}\label{tab:t}" in lines
     assert lines[-5:-3] == [
         r"{[}a{]}\_\textbackslash{}input\{b\}\%\&\#\$\textasciitilde{}\textasciicircum{}"
@@ -99,8 +109,8 @@ def test_latex(columns):
     ]
 
 
-def test_markdown(columns):
-    assert tables.markdown("", columns).splitlines()[:4] == [
+def test_markdown(table):
+    assert as_markdown([table]).splitlines()[:4] == [
         "| Data set | Cost |",
         "| :--- | ---: |",
         r"| \[a\]\_\\input{b}%&amp;#\$\~^ | **-0.500** |",

@@ -14,9 +14,8 @@ from tests.report.views import contents, document, summary, without
 from tests.support import cli
 from tests.validation.sets import compare, frame, release
 from wekacs.analysis import effort_measures, pooled_ttest
+from wekacs.documents.blocks import Figure, TableBlock
 from wekacs.errors import UsageError
-from wekacs.report.pieces import Figure, Table
-from wekacs.report.tables import columns_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -64,19 +63,21 @@ def test_the_answer_is_the_best_pair_and_never_an_average(grid, by):
 def test_what_averages_says_so(grid, by, note):
     page = document(grid, "auc", by)
     for name in ("ranking", "mean-by-dataset", "measures", "wilcoxon", "scott-knott"):
-        assert f"averaged over {note}" in contents(page, Table)[name].caption
+        assert f"averaged over {note}" in contents(page, TableBlock)[name].caption
     assert f"averaged over {note}" in words(grid, measure="auc", by=by)
-    assert len(contents(page, Table)["pairs"].frame) == 4
+    assert len(contents(page, TableBlock)["pairs"].frame) == 4
 
 
 def test_the_files_of_a_cost_study_stay_by_technique(grid):
     by_pair, by_technique = (document(grid, by=by) for by in (None, "technique"))
-    tables = contents(by_pair, Table)
+    tables = contents(by_pair, TableBlock)
     for name in (
         *("cost-by-ratio", "ranking", "cost-by-learner", "cost-by-dataset", "win-tie-loss"),
         *("t-tests", "nemenyi", "anova", "anova-multiway", "groups", "tukey", "apt", "measures"),
     ):
-        pd.testing.assert_frame_equal(tables[name].frame, contents(by_technique, Table)[name].frame)
+        pd.testing.assert_frame_equal(
+            tables[name].frame, contents(by_technique, TableBlock)[name].frame
+        )
     assert list(tables["ranking"].frame)[:9] == [
         *("technique", "pec", "low", "high", "savings", "tpr", "fpr", "fm", "auc")
     ]
@@ -95,7 +96,7 @@ def test_learners_are_ranked_the_way_the_measure_goes(learners, measure, word):
     assert page.answer.startswith(f"The learner with the {word}")
     assert f"is {best}, at {means[best]:.3f} over 3 folds" in page.answer
     assert f"over {second} is {'not ' * (p > 0.05)}significant (p = {p:.3f})" in page.answer
-    assert contents(page, Table)["ranking"].frame["learner"][0] == best
+    assert contents(page, TableBlock)["ranking"].frame["learner"][0] == best
     assert "version 3" in contents(page, Figure)["scott-knott"].caption
 
 
@@ -139,7 +140,7 @@ def test_undefined_folds_are_counted_and_put_the_ranking_in_doubt():
     assert f"undefined in {20 - own.count()} of 20 folds for none" in page.answer
     assert "could change the ranking" in page.answer
     assert "undefined" not in document(study, "auc").answer
-    (cells,) = (each.cells for each in columns_of(contents(page)["measures"]) if each.name == "mcc")
+    (cells,) = (each.cells for each in contents(page)["measures"].columns if each.name == "mcc")
     assert f"{own.mean():.3f} ({own.count()}/20; {pooled:.3f})" in cells
 
 
@@ -158,7 +159,9 @@ def test_a_set_with_more_folds_weighs_no_more(study, measure, tmp_path):
     own = uneven.folds[uneven.folds["technique"] == "none"]
     expected = own.groupby("dataset")[measure].mean().mean()
     assert not np.isclose(expected, own[measure].mean(), atol=1e-3)
-    ranking = contents(document(uneven, measure), Table)["ranking"].frame.set_index("technique")
+    ranking = contents(document(uneven, measure), TableBlock)["ranking"].frame.set_index(
+        "technique"
+    )
     assert ranking[measure]["none"] == pytest.approx(expected)
     assert ranking.loc["none", ["low", "high"]].mean() == pytest.approx(expected)
 
@@ -215,7 +218,9 @@ def test_a_ranking_by_defects_has_its_baseline_by_defects():
     data = [counted, counted.assign(bugs=np.where(counted["bugs"] > 0, "fp", "nfp"))]
     asked = {"learners": "j48,NaiveBayes", "techniques": "none", "effort": "size"}
     study = wekacs.compare(data, measure="auc", **asked, **QUICK)
-    table = contents(document(study, "popt_defects"), Table)["effort"].frame.set_index("learner")
+    table = contents(document(study, "popt_defects"), TableBlock)["effort"].frame.set_index(
+        "learner"
+    )
     scores = study.scores("data", "j48", "none")
     defects, modules = (effort_measures(scores, count=each) for each in ("defects", "modules"))
     for name, column in (("j48", "popt"), ("smallest first", "popt_smallest_first")):

@@ -8,7 +8,7 @@ from tests.report.conftest import AWKWARD
 from tests.report.views import without
 from tests.support import cli
 from wekacs.analysis import effort_measures, pooled_ttest
-from wekacs.report.theme import style
+from wekacs.report.figures.theme import style
 
 
 def table(report, name):

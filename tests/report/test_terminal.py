@@ -48,7 +48,7 @@ def test_it_is_plain_ascii_within_80_columns(ratios, tmp_path):
         folds=2,
         report=False,
     )
-    text = summary(study, width=200)
+    text = summary(study)
     assert max(map(len, text.splitlines())) <= 80
     assert text.replace("\n", "").isprintable()
     assert text.isascii()
@@ -57,5 +57,5 @@ def test_it_is_plain_ascii_within_80_columns(ratios, tmp_path):
 
 
 def test_it_does_not_load_matplotlib():
-    done = python("import sys, wekacs.report.terminal; print('matplotlib' in sys.modules)")
+    done = python("import sys, wekacs.report.summary; print('matplotlib' in sys.modules)")
     assert done.stdout.strip() == "False", done.stderr

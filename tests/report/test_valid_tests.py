@@ -8,8 +8,8 @@ from sklearn.model_selection import KFold
 
 import wekacs
 from tests.report.views import contents, document, summary, without
-from wekacs.report.pieces import Table
-from wekacs.report.wording import p_clause
+from wekacs.documents.blocks import TableBlock
+from wekacs.documents.wording import p_clause
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -51,7 +51,7 @@ def test_projects_count_once_in_wilcoxons_test(projects):
 
 @pytest.mark.parametrize("measure", ["auc", "cost"])
 def test_no_test_over_folds_is_shown_across_projects(projects, measure):
-    tables = contents(document(projects, measure), Table)
+    tables = contents(document(projects, measure), TableBlock)
     assert not OVER_FOLDS & {name.removeprefix("learner-") for name in tables}
     assert tables["ranking"].frame.get("low", pd.Series()).isna().all()
 
@@ -98,5 +98,5 @@ def test_runs_that_repeat_a_splitters_folds_add_no_confidence():
         often = document(wekacs.compare(made_up(0), runs=6, **asked))
     assert often.answer.partition(";")[2] == once.answer.partition(";")[2]
     for table, columns in (("t-tests", ["n", "t", "p"]), ("ranking", ["auc", "low", "high"])):
-        frames = (contents(page, Table)[table].frame[columns] for page in (once, often))
+        frames = (contents(page, TableBlock)[table].frame[columns] for page in (once, often))
         pd.testing.assert_frame_equal(*frames)

@@ -1,32 +1,28 @@
 """Ways to look at a study, and to cut one down."""
 
 import contextlib
-import io
 import shutil
 import sqlite3
 
-from rich.console import Console
-
 import wekacs
+from wekacs.documents.blocks import Figure, TableBlock
+from wekacs.documents.text import as_text
 from wekacs.report.outline import study_document
-from wekacs.report.pieces import Figure, Table
 from wekacs.report.question import question_of
-from wekacs.report.terminal import print_summary
+from wekacs.report.summary import study_summary
 
 
 def document(study, measure=None, by=None):
     return study_document(study, question_of(study, measure, by))
 
 
-def contents(page, kinds=Figure | Table):
+def contents(page, kinds=Figure | TableBlock):
     blocks = [block for section in page.sections for block in section.blocks]
     return {block.name: block for block in blocks if isinstance(block, kinds)}
 
 
 def summary(study, width=80, **question):
-    text = io.StringIO()
-    print_summary(study, Console(file=text, width=width), **question)
-    return text.getvalue()
+    return as_text(study_summary(study, **question), width)
 
 
 def without(study, condition, folder):

@@ -150,7 +150,7 @@ def test_reasons_do_not_change_what_riskiest_first_means(old, head, tmp_path):
 
 def test_json(model, labelled, new, tmp_path):
     words = ["--budget", "900 lines", "--reasons", "--out", tmp_path / "a.json"]
-    assert run("predict", model, labelled, *words).stdout.startswith("Without the budget")
+    assert run("predict", model, labelled, *words).stderr.startswith("Without the budget")
     review = json.loads((tmp_path / "a.json").read_text())
     assert review["budget"] == {"unit": "size", "most": 900, "share": None, "shortfall": 0}
     assert len(review["files"]) == 400
@@ -162,12 +162,36 @@ def test_json(model, labelled, new, tmp_path):
     assert review["calibration"]["verdict"] == "within chance"
 
 
-def test_without_the_new_options_the_listing_is_the_plain_one(model, labelled, tmp_path):
-    done = run("predict", model, labelled, "--out", tmp_path / "a.json")
-    rows = json.loads((tmp_path / "a.json").read_text())
-    assert list(rows[0]) == ["file", "predicted", "probability", "actual"]
-    assert "Calibration" not in done.stdout
-    assert "The difference is within chance." in done.stderr
+@pytest.mark.parametrize("words", ["", "--budget 5", "--budget 5 --format md", "--format json"])
+def test_the_result_alone_is_on_standard_output(model, labelled, words, tmp_path):
+    printed = run("predict", model, labelled, *words.split())
+    saved = run("predict", model, labelled, *words.split(), "--out", tmp_path / "result")
+    assert (printed.stdout, saved.stdout) == ((tmp_path / "result").read_text(), "")
+    assert "Total cost" in printed.stderr
+    assert "Total cost" in saved.stderr
+    assert "The difference is within chance." in flat(saved.stderr)
+    assert saved.stderr.endswith(f"Wrote {tmp_path / 'result'}.\n")
+
+
+def test_json_has_one_shape_for_every_model_and_option(logistic, old, labelled, tmp_path):
+    thirds = pd.qcut(old.X["age"].rank(method="first"), 3, labels=["a", "b", "c"])
+    models = {
+        "probability": logistic,
+        "predicted": wekacs.WekaRegressor("LinearRegression").fit(old.X[["churn"]], old.X["age"]),
+        "cluster": wekacs.WekaClusterer("SimpleKMeans").fit(old.X[["churn"]]),
+        "file": wekacs.J48().fit(old.X[["churn"]], thirds.rename("third")),
+    }
+    wekacs.save_model(logistic, tmp_path / "m")
+    words = ["predict", tmp_path / "m", labelled]
+    keys = list(json.loads(run(*words, "--budget", "5", "--format", "json").stdout))
+    for column, fitted in models.items():
+        wekacs.save_model(fitted, tmp_path / "m")
+        run(*words, "--out", tmp_path / "a.json")
+        result = json.loads((tmp_path / "a.json").read_text())
+        assert result == json.loads(run(*words, "--format", "json").stdout)
+        assert (list(result), result["data"], len(result["files"])) == (keys, "next", 400)
+        assert column in result["files"][0]
+        assert (result["risk"] is None) == (fitted is not logistic)
 
 
 def test_unlike_data_draws_a_warning_with_no_option_and_in_each_document(model, new, tmp_path):
@@ -221,7 +245,9 @@ def test_the_page_stands_alone_in_chromium(model, odd, page, tmp_path):  # noqa:
     for event in ("console", "pageerror", "dialog", "requestfailed"):
         page.on(event, lambda complaint: complaints.append(complaint))
     page.goto((tmp_path / "list.html").as_uri())
-    assert sorted(page.locator("#files td:nth-child(2)").all_inner_texts()) == sorted(ODD_NAMES)
+    assert sorted(page.locator("#table-files td:nth-child(2)").all_inner_texts()) == sorted(
+        ODD_NAMES
+    )
     assert page.title() == "Files to review in <b>odd"
     assert page.locator("script, img, a").count() == 0
     page.set_viewport_size({"width": 380, "height": 700})

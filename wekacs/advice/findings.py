@@ -1,12 +1,14 @@
 """The advice as figures, and in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from wekacs.advice.candidates import BLEND, EVERYTHING, NOTHING, SIZE, UNSIZED_BLEND
 from wekacs.advice.history import Release, history_table, share_movement
 from wekacs.advice.quotes import Quote
+from wekacs.documents.blocks import Block, Passage
+from wekacs.documents.text import as_text
 
 _DOING = {EVERYTHING: "inspecting everything", NOTHING: "inspecting nothing"}
 
@@ -55,14 +57,14 @@ class Advice:
         return cls(**plain | parts)
 
     def __str__(self) -> str:
-        paragraphs = [
+        paragraphs: list[Sequence[str | Block]] = [
             self.notes,
             [*self._verdict(), *self._model()],
             [*self._history()],
             [*self._figures(), *self._reach()],
             [*self._tree()],
         ]
-        return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+        return as_text(map(Passage, paragraphs), width=None)
 
     @property
     def _is_trivial(self) -> bool:
@@ -121,7 +123,7 @@ class Advice:
         else:
             yield f"{said} in {self.flagged.data}."
 
-    def _history(self) -> Iterator[str]:
+    def _history(self) -> Iterator[str | Block]:
         if len(self.releases) < 2:
             return
         if self._is_across_releases:
@@ -130,10 +132,10 @@ class Advice:
             yield f"Each release, and the cost a module{at} of following {what}:"
         else:
             yield "The earlier releases have too few rows of a class to learn from on their own:"
-        yield from history_table(self.releases)
+        yield history_table(self.releases)
         yield share_movement(self.releases)
 
-    def _figures(self) -> Iterator[str]:
+    def _figures(self) -> Iterator[str | Block]:
         if self.inspected is None or self.found is None:
             yield "No cost is quoted, since there was no outer cross-validation."
             return
@@ -157,11 +159,13 @@ class Advice:
                 f"{lead} expected cost is {quote.cost:.3f} a module "
                 f"(95% interval {low:.3f} to {high:.3f})."
             )
-            yield f"  {self._saving(quote)}"
+            more = [self._saving(quote)]
             if quote.paying_shares is not None:
-                yield f"  {self._stops_paying(quote, *quote.paying_shares)}"
+                more.append(self._stops_paying(quote, *quote.paying_shares))
             if quote.size_cost is not None:
-                yield f"  Always going by size alone would cost {_beside(quote.size_cost, quote)}."
+                by_size = _beside(quote.size_cost, quote)
+                more.append(f"Always going by size alone would cost {by_size}.")
+            yield Passage(more)
         if not self._is_across_releases:
             yield (
                 "The quote assumes that the next release has the same share of faulty modules, "
@@ -211,7 +215,7 @@ class Advice:
         elif self.tree is not None and len(self.quotes) > 1:
             yield "The choice is a compromise: at each of these ratios something else is cheaper."
 
-    def _tree(self) -> Iterator[str]:
+    def _tree(self) -> Iterator[str | Block]:
         if self.tree is None:
             return
         size = "a single leaf" if self.tree_leaves == 1 else f"{self.tree_leaves:,} leaves"
@@ -222,7 +226,7 @@ class Advice:
         for quote in self.quotes:
             if quote.tree_cost is not None:
                 lead = "It" if len(self.quotes) == 1 else f"At {quote.ratio:g} it"
-                yield f"  {lead} would cost {_beside(quote.tree_cost, quote)}."
+                yield Passage([f"{lead} would cost {_beside(quote.tree_cost, quote)}."])
 
 
 def _beside(cost: float, quote: Quote) -> str:

@@ -11,6 +11,7 @@ from wekacs.advice.nesting import HeldOut
 from wekacs.advice.quotes import score
 from wekacs.advice.releases import Releases
 from wekacs.data.sample import Sample
+from wekacs.documents.blocks import TableBlock, TableColumn, number_columns
 
 _COSTS = {
     "cost": "Advice",
@@ -60,7 +61,7 @@ def history(
         )
 
 
-def history_table(releases: Sequence[Release]) -> Iterator[str]:
+def history_table(releases: Sequence[Release]) -> TableBlock:
     columns = {
         "Modules": [f"{each.modules:,.0f}" for each in releases],
         "Faulty": [f"{each.share:.1%}" for each in releases],
@@ -69,10 +70,8 @@ def history_table(releases: Sequence[Release]) -> Iterator[str]:
         costs = [getattr(each, field) for each in releases]
         if any(cost is not None for cost in costs):
             columns[heading] = ["" if cost is None else f"{cost:.3f}" for cost in costs]
-    names = ["Release", *(each.name for each in releases)]
-    for name, cells in zip(names, [columns, *zip(*columns.values(), strict=True)], strict=True):
-        padded = (cell.rjust(len(head)) for cell, head in zip(cells, columns, strict=True))
-        yield "  ".join(["", name.ljust(max(map(len, names))), *padded]).rstrip()
+    names = TableColumn("Release", [each.name for each in releases])
+    return TableBlock([names, *number_columns(columns)])
 
 
 def share_movement(releases: Sequence[Release]) -> str:

@@ -154,11 +154,12 @@ def compare(
 def show_study(study: "Study", out: Path, report: bool) -> int:
     """Print the summary and write the report. Gives the exit status."""
     from wekacs.errors import UsageError
-    from wekacs.report.terminal import print_summary
+    from wekacs.report.summary import study_summary
 
     if study.folds.empty:
         raise UsageError("Every evaluation failed.")
-    print_summary(study, console)
+    console.print()
+    console.show(study_summary(study))
     written = [out / "folds.csv"]
     if report:
         from wekacs.report import write_report

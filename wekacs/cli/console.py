@@ -1,13 +1,13 @@
-"""The terminal. Markup is off, so that names from users' files stay text."""
+"""Standard output and standard error."""
 
 import io
 import sys
 from typing import IO, Any
 
-from rich.console import Console
+from wekacs.documents.text import Terminal
 
-out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+out = Terminal()
+err = Terminal(stderr=True)
 
 
 def escape_what_cannot_be_shown() -> None:

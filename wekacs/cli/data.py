@@ -7,6 +7,7 @@ import typer
 from wekacs.cli import data_options
 from wekacs.cli.command import Command
 from wekacs.cli.console import out
+from wekacs.documents.blocks import TableBlock
 from wekacs.errors import UsageError
 
 app = typer.Typer(help="List, fetch and look into data sets.", no_args_is_help=True)
@@ -26,20 +27,21 @@ def list_sets(
     from wekacs.data.catalogue.choosing import matching
     from wekacs.data.catalogue.downloads import cache_folder
 
-    rows = [("name", "group", "at hand", "project", "release", "rows", "faulty")]
-    for entry in matching(words or []):
-        is_there = entry.is_at_hand(by_size=True)
-        if is_there or not at_hand:
-            texts = (entry.name, ",".join(entry.groups), "yes" if is_there else "no")
-            place = (entry.project or "-", str(entry.release or "-"))
-            rows.append((*texts, *place, str(entry.rows), str(entry.positives)))
-    if len(rows) == 1:
-        out.print("None of these sets is at hand. `wekacs data fetch` downloads them.")
+    entries = [(entry, entry.is_at_hand(by_size=True)) for entry in matching(words or [])]
+    rows = [
+        (
+            *(entry.name, ",".join(entry.groups), "yes" if is_there else "no"),
+            *(entry.project or "-", str(entry.release or "-")),
+            *(str(entry.rows), str(entry.positives)),
+        )
+        for entry, is_there in entries
+        if is_there or not at_hand
+    ]
+    if rows:
+        headings = ("name", "group", "at hand", "project", "release", "rows", "faulty")
+        out.show([TableBlock.of_rows(headings, rows, numbers=headings[-3:])])
     else:
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            cells = zip(row, "<<<<>>>", widths, strict=True)
-            out.print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells))
+        out.print("None of these sets is at hand. `wekacs data fetch` downloads them.")
     out.print(f"\nDownloads are kept in {cache_folder()} (WEKACS_DATA).")
 
 

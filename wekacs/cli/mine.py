@@ -1,8 +1,5 @@
 """`wekacs mine`: a git repository to one ARFF file for each release."""
 
-import contextlib
-import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,14 +8,12 @@ import typer
 from wekacs.cli import options
 from wekacs.cli.console import err
 from wekacs.cli.console import out as console
+from wekacs.documents.blocks import TableBlock
 from wekacs.mining.request import Request
 from wekacs.shell import shell_command
 
 if TYPE_CHECKING:
-    from wekacs.mining.batches import Progress
     from wekacs.mining.run import Outcome
-
-_SECONDS_BETWEEN_LINES = 10
 
 
 def mine(
@@ -91,6 +86,7 @@ def mine(
     Example:
       wekacs mine path/to/clone --out releases
     """
+    from wekacs.base.progress import ProgressBars
     from wekacs.mining import run
 
     request = Request(
@@ -108,47 +104,24 @@ def mine(
         project=project,
         jobs=jobs,
     )
-    with _showing_progress() as progress:
-        outcome = run.mine(request, progress)
+    with ProgressBars(err.console) as bars:
+        outcome = run.mine(request, bars.update)
     _print_outcome(outcome, request)
-
-
-@contextlib.contextmanager
-def _showing_progress() -> Iterator["Progress"]:
-    """A bar for each stage on a terminal, and plain lines elsewhere."""
-    from rich import progress
-
-    columns = "{task.description}", progress.BarColumn(), progress.MofNCompleteColumn()
-    bars = progress.Progress(*columns, console=err, transient=True)
-    stages: dict[str, progress.TaskID] = {}
-    last_line = time.monotonic()
-
-    def show(what: str, done: int, total: int) -> None:
-        nonlocal last_line
-        if what not in stages:
-            stages[what] = bars.add_task(what, total=total)
-        bars.update(stages[what], completed=done)
-        is_due = done == total or time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES
-        if is_due and not err.is_terminal:
-            err.print(f"{what}: {done:,} of {total:,}")
-            last_line = time.monotonic()
-
-    with bars if err.is_terminal else contextlib.nullcontext():
-        yield show
 
 
 def _print_outcome(outcome: "Outcome", request: Request) -> None:
     from wekacs.mining.table import day_of
     from wekacs.words import in_words
 
-    width = max(map(len, outcome.tables))
-    console.print(f"{'Release':{width}}  {'Date':10}  {'Files':>6}  {'Lines':>9}  Faulty")
+    rows = []
     for name, table in outcome.tables.items():
         files, lines = len(table.codes), sum(code.loc for code in table.codes.values())
         faulty = "not known yet"
         if table.faulty is not None:
             faulty = f"{len(table.faulty):,} ({len(table.faulty) / files:.0%})"
-        console.print(f"{name:{width}}  {day_of(table.time)}  {files:6,}  {lines:9,.0f}  {faulty}")
+        rows.append((name, day_of(table.time), f"{files:,}", f"{lines:,.0f}", faulty))
+    headings = ("Release", "Date", "Files", "Lines", "Faulty")
+    console.show([TableBlock.of_rows(headings, rows, numbers=("Files", "Lines"))])
     console.print(
         f"\nFixes to source files: {outcome.fixes:,} of {outcome.commits:,} commits. A file is "
         f"faulty if one touched it within {request.window} days, which is only a proxy."

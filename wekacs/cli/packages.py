@@ -7,6 +7,7 @@ import typer
 
 from wekacs.cli.command import Command
 from wekacs.cli.console import out
+from wekacs.documents.blocks import Passage, TableBlock, TableColumn
 
 app = typer.Typer(help="Install, list and remove Weka's packages.", no_args_is_help=True)
 
@@ -48,11 +49,16 @@ def list_packages(home: _Home = None) -> None:
     loaded = None if home else Settings.from_environment().loaded_home()
     for folder in dict.fromkeys(filter(None, [_chosen(home), loaded])):
         found = installed(folder)
-        out.print(f"Packages in {folder}:" if found else f"No package is installed in {folder}.")
-        width = max((len(package.name) for package in found), default=0)
-        for package in found:
-            needs = ", ".join(name for name, _ in package.needs)
-            out.print(f"  {package.name:<{width}}  {package.version}{needs and f'  needs {needs}'}")
+        if not found:
+            out.print(f"No package is installed in {folder}.")
+            continue
+        needs = [", ".join(name for name, _ in package.needs) for package in found]
+        columns = [
+            TableColumn("", [package.name for package in found]),
+            TableColumn("", [package.version for package in found]),
+            TableColumn("", [names and f"needs {names}" for names in needs]),
+        ]
+        out.show([Passage([f"Packages in {folder}:", TableBlock(columns)])], wrap=False)
 
 
 @app.command(cls=Command)

@@ -9,6 +9,8 @@ import typer
 from wekacs.cli import console, options
 from wekacs.cli import data_options as reading
 from wekacs.cli.command import Command
+from wekacs.documents.blocks import Block
+from wekacs.documents.user_text import rendered
 from wekacs.errors import UsageError
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
     from wekacs.models.fitted_model import Fitted
     from wekacs.models.predictions import Predictions
+    from wekacs.review.formats import ReviewFacts
     from wekacs.review.listing import Review
 
 _FILES_ON_A_SCREEN = 25
@@ -113,8 +116,8 @@ def predict(
     """Apply a saved model to a new release, and say what to review.
 
     Lists each row's identifiers, predicted label and probability as CSV. Columns and labels are
-    matched by name. If DATA has labels, also prints the measures and the cost: by the model's
-    costs, or by those given here, which change no prediction. A regressor lists each row's
+    matched by name. If DATA has labels, the measures and the cost go to standard error: by the
+    model's costs, or by those given here, which change no prediction. A regressor lists each row's
     predicted number, and a clusterer its cluster.
 
     \b
@@ -125,7 +128,7 @@ def predict(
     from wekacs.models.files import read_model
     from wekacs.models.predictions import Predictions
     from wekacs.models.summaries import describe_predictions
-    from wekacs.review.formats import DOCUMENTS, chosen_format
+    from wekacs.review.formats import DOCUMENTS, ReviewFacts, chosen_format
     from wekacs.review.listing import Review
 
     options.use_weka(weka_jar, weka_version)
@@ -137,8 +140,7 @@ def predict(
         "--budget": budget is not None,
         "--reasons": reasons,
         "--effort": effort is not None,
-        f"--format {chosen}": form is not None and chosen in DOCUMENTS,
-        f"--out {out}": chosen in ("markdown", "html"),
+        f"--out {out}" if form is None else f"--format {chosen}": chosen in DOCUMENTS,
     }
     trained = read_model(model).fitted
     how: dict[str, Any] = {
@@ -160,9 +162,12 @@ def predict(
         }
         _check_applies(model, trained.kind, [flag for flag, given in for_classes.items() if given])
         predictions = Predictions.of(trained, data, **how)
-        _write(predictions.rows(), describe_predictions(predictions), chosen, out)
+        summary, *notes = describe_predictions(predictions)
+        facts = ReviewFacts(predictions.data.name, summary, [], notes)
+        _write_listing(predictions.rows(), facts, chosen, out)
         return
-    fitted, is_review = trained.scored_by(cost, positive), any(for_a_review.values())
+    fitted = trained.scored_by(cost, positive)
+    is_review = any(for_a_review.values()) or (chosen == "json" and fitted.positive is not None)
     size = (effort or trained.effort) if is_review else None
     predictions = Predictions.of(fitted, data, size, faulty_if_any=faulty_if_any, **how)
     if is_review:
@@ -182,60 +187,71 @@ def _write_predictions(
 ) -> None:
     from wekacs.models.summaries import describe_predictions
     from wekacs.review.drift import differences, warn_of_differences
-    from wekacs.review.summary import calibration_lines
+    from wekacs.review.formats import ReviewFacts
+    from wekacs.review.sentences import calibration_lines, warnings_of
 
-    warn_of_differences(differences(trained, predictions.table), predictions.data.name)
+    name, unlike = predictions.data.name, differences(trained, predictions.table)
+    warn_of_differences(unlike, name)
+    summary, *notes = *describe_predictions(predictions), *calibration_lines(predictions, trained)
+    warnings = list(map(rendered, warnings_of(predictions, unlike)))
+    columns = None if trained.profile is None else [each.column for each in unlike]
     rows = predictions.rows(rules=rules, riskiest_first=riskiest_first)
-    _write(rows, describe_predictions(predictions), form, out)
-    # Not among the lines on standard output, which scripts already read.
-    _report(calibration_lines(predictions, trained), None)
+    _write_listing(rows, ReviewFacts(name, summary, warnings, notes, columns), form, out)
+
+
+def _write_listing(
+    rows: "pd.DataFrame", facts: "ReviewFacts", form: str | None, out: Path | None
+) -> None:
+    from wekacs.data.row_files import records, write_rows
+    from wekacs.review.formats import write_text
+
+    if form == "json":
+        write_text(facts.as_json(records(rows)), out or console.data_out())
+    else:
+        write_rows(rows, out or console.data_out(), form)
+    _note([facts.summary, *facts.notes], [], out)
 
 
 def _write_review(
     review: "Review", form: str | None, out: Path | None, rules: bool, riskiest_first: bool
 ) -> None:
     from wekacs.data.kinds import nominal_column
+    from wekacs.data.row_files import write_rows
     from wekacs.models.summaries import describe_predictions
     from wekacs.review.drift import warn_of_differences
-    from wekacs.review.formats import DOCUMENTS, write_document
-    from wekacs.review.sheet import Sheet, rows_of
-    from wekacs.review.terminal import as_text, summary_text
+    from wekacs.review.formats import DOCUMENTS, review_as, write_text
+    from wekacs.review.layout import ReviewLayout, rows_of
 
     predictions, rows = review.predictions, rows_of(review, rules)
-    sheet = Sheet.of(review, rows)
-    measures = [] if predictions.actual is None else [*describe_predictions(predictions), ""]
+    layout = ReviewLayout(review, rows)
+    measures = [] if predictions.actual is None else describe_predictions(predictions)
     if measures and review.limit is not None:
         measures.insert(0, "Without the budget, by the model's own decisions:")
     if form is None and out is None and sys.stdout.isatty():
-        console.out.print("\n".join([*measures, as_text(sheet, _FILES_ON_A_SCREEN)]), end="")
+        _note(measures and [*measures, ""], [], None)
+        console.out.show(layout.listing(_FILES_ON_A_SCREEN))
         return
     warn_of_differences(review.differences, predictions.data.name)
-    lines = [*measures, summary_text(sheet)]
-    if form not in DOCUMENTS:
-        if riskiest_first:
-            has_budget = review.limit is not None
-            rows = rows.iloc[review.listed_first() if has_budget else predictions.riskiest_first()]
-        words = nominal_column(rows["inspect"].astype(int), ("false", "true"))
-        _write(rows.assign(inspect=words), lines, form, out)
+    if form is not None and form in ("json", *DOCUMENTS):
+        write_text(review_as(form, review, layout, rows), out or console.data_out())
+        _note(measures, layout.summary() if out else [], out)
         return
-    write_document(form, review, sheet, rows, out or console.data_out())
-    _report(lines if out else measures[:-1], out)
+    if riskiest_first:
+        has_budget = review.limit is not None
+        rows = rows.iloc[review.listed_first() if has_budget else predictions.riskiest_first()]
+    words = nominal_column(rows["inspect"].astype(int), ("false", "true"))
+    write_rows(rows.assign(inspect=words), out or console.data_out(), form)
+    _note(measures, layout.summary(), out)
 
 
-def _write(rows: "pd.DataFrame", lines: list[str], form: str | None, out: Path | None) -> None:
-    from wekacs.data.row_files import write_rows
-
-    write_rows(rows, out or console.data_out(), form)
-    _report(lines, out)
-
-
-def _report(lines: list[str], out: Path | None) -> None:
-    """Beside a file, on standard output. Where the result has gone there, on standard error."""
+def _note(lines: list[str], summary: list[Block], out: Path | None) -> None:
+    """What is not the result goes to standard error, wherever the result went."""
     sys.stdout.flush()
+    for line in [*lines, ""] if lines and summary else lines:
+        console.err.print(line)
+    console.err.show(summary)
     if out is not None:
-        console.out.print("\n".join([*lines, f"Wrote {out}."]))
-    elif lines:
-        console.err.print("\n".join(lines))
+        console.err.print(f"Wrote {out}.")
 
 
 def _check_applies(model: Path, kind: str, flags: list[str]) -> None:

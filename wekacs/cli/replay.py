@@ -67,9 +67,9 @@ def replay(
     Example:
       wekacs replay output.txt diabetes.arff
     """
+    from wekacs.documents.user_text import printable
     from wekacs.replay.experiment import is_setup
     from wekacs.replay.replaying import Given
-    from wekacs.report.wording import printable
 
     options.use_weka(weka_jar, weka_version)
     name, given = (
@@ -109,9 +109,9 @@ def _text_of(output: str, name: str) -> str:
 
 
 def _replay_runs(text: str, name: str, chosen: int | None, given: "Given") -> int:
+    from wekacs.documents.user_text import printable
     from wekacs.replay import replaying, verdict
     from wekacs.replay.paste import read_run, runs_in
-    from wekacs.report.wording import printable
 
     runs = runs_in(text, name)
     if chosen is not None and not 1 <= chosen <= len(runs):
@@ -132,7 +132,7 @@ def _replay_runs(text: str, name: str, chosen: int | None, given: "Given") -> in
             err.print(f"Error: Run {number}: {printable(error)}")
             statuses.append(verdict.NOT_COMPARED)
         else:
-            console.print("\n".join(verdict.report(outcome)))
+            console.show(verdict.report(outcome), wrap=False)
             statuses.append(verdict.status_of(outcome))
     return max(statuses)
 
@@ -142,9 +142,9 @@ def _replay_setup(text: str, name: str, path: Path, given: "Given", out: Path) -
     from wekacs.bridge import versions
     from wekacs.bridge.settings import Settings
     from wekacs.cli.compare import show_study
+    from wekacs.documents.user_text import printable
     from wekacs.replay.experiment import read_setup
     from wekacs.replay.script import chosen_weka, script
-    from wekacs.report.wording import printable
     from wekacs.study.folder import EXPERIMENT, REPORT, Folder
 
     setup = read_setup(text, name, path.parent, given.data, dict(given.reading), given.is_trusted)

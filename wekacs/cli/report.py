@@ -20,10 +20,10 @@ def report(
 
     With it come its figures, its tables and folds.csv.
     """
-    from wekacs.papers import print_summary, write_report
+    from wekacs.papers import summary_of, write_report
     from wekacs.study import open_study
 
     study = open_study(folder)
-    print_summary(study, out, measure=measure, by=by)
+    out.show(summary_of(study, measure=measure, by=by))
     study.write_folds()
     out.print(f"\nReport: {write_report(study, measure=measure, by=by)}")

@@ -48,9 +48,8 @@ def reproduce(
     """
     from wekacs.comparison import warn_of_failures
     from wekacs.papers import run
-    from wekacs.papers.registry import paper_named
 
-    chosen = paper_named(paper)
+    chosen = run.paper_named(paper)
     options.use_weka(weka_jar, weka_version)
     out = out or Path("results", chosen.name)
     done = run.reproduce(
@@ -65,7 +64,8 @@ def reproduce(
     )
     for study in done.studies:
         warn_of_failures(study)
-    done.print_verdicts(console)
+    console.print()
+    console.show(done.summary())
     console.print(f"\nWrote {out / 'folds.csv'} and {out / done.write().name}.")
     if any(len(study.failures) for study in done.studies):
         raise typer.Exit(SOME_FAILED)

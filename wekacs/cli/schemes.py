@@ -7,6 +7,7 @@ import typer
 from wekacs.bridge.families import plural
 from wekacs.cli import options
 from wekacs.cli.console import out
+from wekacs.documents.blocks import Block, Paragraph, Passage, TableBlock, TableColumn
 
 if TYPE_CHECKING:
     from wekacs.bridge.listing import Entry
@@ -60,15 +61,17 @@ def _mentions(entry: "Entry", word: str) -> bool:
 
 
 def _list(found: list["Entry"], kinds: list[str]) -> None:
+    blocks: list[Block] = []
     for kind in kinds:
         if listed := [each for each in found if kind in each.kinds]:
-            out.print(f"{plural(kind).capitalize()} ({len(listed)})")
-            width = max(len(each.name) for each in listed)
-            for each in listed:
-                origin = f"  (package {each.package})" if each.package else ""
-                out.print(f"  {each.name:<{width}}  {each.class_name}{origin}")
-            out.print()
-    out.print("`wekacs schemes NAME` shows the options of one.")
+            columns = [
+                TableColumn("", [each.name for each in listed]),
+                TableColumn("", [each.class_name for each in listed]),
+                TableColumn("", [f"(package {e.package})" if e.package else "" for e in listed]),
+            ]
+            heading = f"{plural(kind).capitalize()} ({len(listed)})"
+            blocks.append(Passage([heading, TableBlock(columns)]))
+    out.show([*blocks, Paragraph("`wekacs schemes NAME` shows the options of one.")])
 
 
 def _explain(entry: "Entry") -> None:

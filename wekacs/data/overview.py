@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from wekacs.data import notebook
 from wekacs.data.kinds import kind_of, number_text
 from wekacs.data.roles import Roles
+from wekacs.documents import notebook
 
 _MOST_LABELS = 5
 

@@ -12,11 +12,12 @@ from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import CostMatrix, positive_class
-from wekacs.data import Dataset, describe_roles, notebook
+from wekacs.data import Dataset, describe_roles
 from wekacs.data.checks import Finding, headline
 from wekacs.data.identifiers import making_room
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
+from wekacs.documents import notebook
 from wekacs.errors import UsageError
 from wekacs.explorer.modes import Mode
 from wekacs.explorer.recorder import Answers

@@ -25,7 +25,7 @@ class Judgement(NamedTuple):
 
 
 # Whether the rule is met, or None if the results cannot say; and the figures behind that.
-Finding = tuple[bool | None, str]
+Ruling = tuple[bool | None, str]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Claim(Generic[Results]):
     name: str
     text: str
     rule: str
-    test: Callable[[Results], Finding]
+    test: Callable[[Results], Ruling]
 
     def judge(self, results: Results | None) -> Judgement:
         met, evidence = (

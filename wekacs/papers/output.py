@@ -4,12 +4,11 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-
 from wekacs import report
+from wekacs.documents.blocks import Block
 from wekacs.errors import UsageError
 from wekacs.papers.protocol import paper_of
-from wekacs.report import terminal
+from wekacs.report.summary import study_summary
 from wekacs.study import Study, open_study
 
 if TYPE_CHECKING:
@@ -37,13 +36,10 @@ def write_report(
     return report.write_report(study, measure=measure, by=by)
 
 
-def print_summary(
-    study: Study, console: Console, *, measure: str | None = None, by: str | None = None
-) -> None:
+def summary_of(study: Study, *, measure: str | None = None, by: str | None = None) -> list[Block]:
     if reproduction := _reproduction(study, measure, by):
-        reproduction.print_verdicts(console)
-    else:
-        terminal.print_summary(study, console, measure=measure, by=by)
+        return reproduction.summary()
+    return study_summary(study, measure=measure, by=by)
 
 
 def _opened(study: object) -> Study:
@@ -71,6 +67,6 @@ def _reproduction(study: Study, measure: str | None, by: str | None) -> "Reprodu
             "--measure and --by, or give its folds.csv to the functions of wekacs.analysis."
         )
     # Imported here, so that an ordinary summary does not load matplotlib.
-    from wekacs.papers.registry import paper_named
+    from wekacs.papers.run import paper_named
 
     return paper_named(paper)(study)

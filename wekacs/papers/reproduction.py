@@ -1,31 +1,41 @@
 """What the two reproductions share: their scope, their verdicts, and the frame of the report."""
 
 import abc
-import textwrap
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
 import pandas as pd
-from rich.console import Console
 
+from wekacs.documents.blocks import (
+    Block,
+    Document,
+    Notice,
+    Paragraph,
+    Passage,
+    Section,
+    TableBlock,
+    Tone,
+)
+from wekacs.documents.wording import count
 from wekacs.errors import UsageError
 from wekacs.papers.claims import Judgement, Verdict
 from wekacs.papers.protocol import FOLDS, Protocol, mark_of
 from wekacs.report import outline
 from wekacs.report.experimenter import experiment_file
-from wekacs.report.page import write_document
-from wekacs.report.pieces import Block, Document, Notice, Paragraph, Section, Table
-from wekacs.report.terminal import say
-from wekacs.report.wording import count
+from wekacs.report.saving import save_report
+from wekacs.report.tables import table_of
 from wekacs.study import Study, open_study
 from wekacs.words import in_words
 
 OTHERS_FOLDER = "other-learners"
 
-_EVIDENCE_WIDTH = 76
-_COLOURS = {Verdict.HOLDS: "green", Verdict.FAILS: "red", Verdict.UNTESTABLE: "yellow"}
+_TONES: dict[Verdict, Tone] = {
+    Verdict.HOLDS: "good",
+    Verdict.FAILS: "bad",
+    Verdict.UNTESTABLE: "doubtful",
+}
 _PLURALS = {Verdict.HOLDS: "hold", Verdict.FAILS: "do not hold"}
 
 
@@ -128,27 +138,25 @@ class Reproduction(abc.ABC):
 
     def write(self) -> Path:
         """Write report.html and the files beside it."""
-        return write_document(self.document(), self.study.folder, self.other_files())
+        return save_report(self.document(), self.study.folder, self.other_files())
 
     def other_files(self) -> dict[str, bytes]:
         return experiment_file(self.study)
 
-    def print_verdicts(self, console: Console) -> None:
+    def summary(self) -> list[Block]:
+        blocks: list[Block] = []
         for each in self.judgements:
-            say(console, f"{each.verdict}: {each.claim}", _COLOURS[each.verdict])
-            evidence = textwrap.fill(each.evidence, _EVIDENCE_WIDTH, break_on_hyphens=False)
-            console.print(textwrap.indent(evidence, "    "))
-        say(console, self.answer(), "bold")
-        for notice in self.cautions():
-            say(console, f"{notice.lead} {notice.text}", "yellow")
+            claim = Paragraph(f"{each.verdict}: {each.claim}", tone=_TONES[each.verdict])
+            blocks.append(Passage([claim, Passage([each.evidence])]))
+        return [*blocks, Paragraph(self.answer(), tone="answer"), *self.cautions()]
 
     @property
     def _is_narrowed(self) -> bool:
         return len(self.datasets) < len(self.protocol.datasets) or self.runs < self.protocol.runs
 
-    def _rules(self) -> Table:
+    def _rules(self) -> TableBlock:
         frame = pd.DataFrame(self.judgements).astype(str)
-        return Table(
+        return table_of(
             "verdicts",
             "The rule for each claim, fixed before any result of this study was read.",
             frame[["claim", "rule", "verdict"]],

@@ -1,17 +1,28 @@
-"""From the options of `wekacs reproduce` to finished studies."""
+"""The papers by name, and from the options of `wekacs reproduce` to finished studies."""
 
 import functools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from wekacs.arguments import check_count
+from wekacs.bridge.settings import Settings
 from wekacs.errors import UsageError, unknown_name
-from wekacs.papers import command
+from wekacs.papers.liu2006.report import Liu2006
 from wekacs.papers.reproduction import OTHERS_FOLDER, Reproduction
+from wekacs.papers.seliya2011.report import Seliya2011
+from wekacs.shell import shell_command
 from wekacs.study import run_study
 from wekacs.study.folder import EXPERIMENT, REPORT
 from wekacs.study.progress import watching
 from wekacs.study.records import Paper
+
+PAPERS: dict[str, type[Reproduction]] = {paper.name: paper for paper in (Seliya2011, Liu2006)}
+
+
+def paper_named(name: str) -> type[Reproduction]:
+    if name.lower() not in PAPERS:
+        raise unknown_name("paper", name, PAPERS)
+    return PAPERS[name.lower()]
 
 
 def reproduce(
@@ -27,7 +38,7 @@ def reproduce(
 ) -> Reproduction:
     """Run what `out` lacks of the paper's study. `datasets` and `runs` override `quick`'s."""
     named = [] if datasets is None else _chosen(paper, datasets)
-    spelt = command.spell(paper.name, named, runs, quick, str(out))
+    spelt = _command(paper.name, named, runs, quick, str(out))
     names = named or (paper.quick_sets if quick else paper.protocol.datasets)
     if runs is None:
         runs = 1 if quick else paper.protocol.runs
@@ -48,6 +59,21 @@ def reproduce(
             watcher.note(f"\nThe other learners, in {out / OTHERS_FOLDER}:")
             run(plan, out / OTHERS_FOLDER, watcher=watcher)
     return paper(study)
+
+
+def _command(paper: str, datasets: Sequence[str], runs: int | None, quick: bool, out: str) -> str:
+    """The one that is stored with the plan."""
+    words = ["wekacs", "reproduce", paper, *(["--quick"] if quick else [])]
+    options = {
+        "--datasets": ",".join(datasets),
+        "--runs": runs,
+        "--weka": Settings.from_environment().release,
+        "--weka-jar": Settings.from_environment().weka_jar,
+        "--out": out,
+    }
+    for flag, value in options.items():
+        words += [flag, str(value)] if value else []
+    return shell_command(words)
 
 
 def _chosen(paper: type[Reproduction], lists: Iterable[str]) -> list[str]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from wekacs.bridge import versions
+from wekacs.documents.blocks import Block, CodeBlock, Paragraph, Passage, TableBlock
+from wekacs.documents.user_text import printable
+from wekacs.documents.wording import count
 from wekacs.replay.attempt import Attempt
 from wekacs.replay.comparing import MATRIX, MODEL, PREDICTIONS, Comparison
 from wekacs.replay.notes import notes_on
 from wekacs.replay.replaying import Outcome
 from wekacs.replay.script import chosen_weka, script
-from wekacs.report.wording import count, printable
 from wekacs.words import in_words
 
 SAME, DIFFERS, NOT_COMPARED = 0, 1, 2
@@ -21,25 +23,22 @@ def status_of(outcome: Outcome) -> int:
     return SAME if outcome.match else DIFFERS
 
 
-def report(outcome: Outcome) -> list[str]:
-    """Lines with no character that a terminal would act on."""
+def report(outcome: Outcome) -> list[Block]:
     best, first = outcome.best, outcome.attempts[0]
-    paragraphs = [[_headline(outcome), *_extent(best)]]
+    blocks: list[Block] = [Passage([_headline(outcome), *_extent(best)])]
     if not best.comparison.compared:
-        paragraphs.append(best.text.rstrip().splitlines())
+        blocks.append(CodeBlock("\n".join(best.text.rstrip().splitlines())))
     shown = first if outcome.match else best
     if shown.comparison.differences:
-        paragraphs.append(list(_differences(shown)))
-    paragraphs += [list(_other_tries(outcome, shown)), list(notes_on(outcome))]
+        blocks.append(Passage(list(_differences(shown))))
+    blocks += [Passage(list(_other_tries(outcome, shown))), Passage(list(notes_on(outcome)))]
     weka = chosen_weka(outcome.settings)
     if best is not next(iter(outcome.tries.values())):
         weka = {"weka": best.weka}
     source = outcome.task.source
     arguments = source.reading | best.arguments
     python = script("evaluate", [best.scheme, source.given], arguments, "to_text()", weka)
-    paragraphs += [["In Python:"], python]
-    lines = [line for each in paragraphs if each for line in ["", *each]]
-    return list(map(printable, lines[1:]))
+    return [*blocks, Paragraph("In Python:"), CodeBlock("\n".join(python))]
 
 
 def _name(version: str) -> str:
@@ -95,28 +94,25 @@ def _extent(best: Attempt) -> Iterator[str]:
         yield f"Not compared: {lines} {printable(unread[0], _WIDEST)!r}."
 
 
-def _differences(tried: Attempt) -> Iterator[str]:
+def _differences(tried: Attempt) -> Iterator[str | Block]:
     differences = tried.comparison.differences
     total = tried.comparison.compared.total()
     verb = "differs" if len(differences) == 1 else "differ"
     yield f"Under Weka {tried.weka}, {len(differences):,} of {total:,} {verb}:"
     if figures := [each for each in differences if each.name]:
-        rows = [("", "Paste", tried.weka)]
-        rows += [(printable(it.name, 70), it.pasted, it.ours) for it in figures[:_MOST_FIGURES]]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for name, pasted, ours in rows:
-            yield f"  {name:<{widths[0]}}  {pasted:>{widths[1]}}  {ours:>{widths[2]}}"
+        rows = [(printable(it.name, 70), it.pasted, it.ours) for it in figures[:_MOST_FIGURES]]
+        yield TableBlock.of_rows(("", "Paste", tried.weka), rows, numbers=("Paste", tried.weka))
         if len(figures) > _MOST_FIGURES:
-            yield f"  and {len(figures) - _MOST_FIGURES:,} more figures"
+            yield Passage([f"and {len(figures) - _MOST_FIGURES:,} more figures"])
     for part in (MODEL, PREDICTIONS):
-        lines = [each for each in differences if each.part == part]
-        if lines:
-            yield f"  In the {part}:"
+        if not (lines := [each for each in differences if each.part == part]):
+            continue
+        pairs = []
         for each in lines[:_MOST_LINES]:
-            yield f"    {'Paste':<7} {printable(each.pasted, _WIDEST)}"
-            yield f"    {tried.weka:<7} {printable(each.ours, _WIDEST) or '(no such line)'}"
-        if len(lines) > _MOST_LINES:
-            yield f"    and {len(lines) - _MOST_LINES:,} more lines"
+            pairs.append(("Paste", printable(each.pasted, _WIDEST)))
+            pairs.append((tried.weka, printable(each.ours, _WIDEST) or "(no such line)"))
+        more = [f"and {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
+        yield Passage([f"In the {part}:", TableBlock.of_rows(("", ""), pairs), Passage(more)])
 
 
 def _other_tries(outcome: Outcome, shown: Attempt) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Terminal tables, figures and the HTML report."""
+"""What a study found: a summary for the terminal, and a page with figures and tables."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,9 +15,9 @@ def write_report(study: "Study", *, measure: str | None = None, by: str | None =
     # Imported here, so that printing a table in the terminal does not load matplotlib.
     from wekacs.analysis.frames import with_method
     from wekacs.report.experimenter import experiment_file
+    from wekacs.report.figures.theme import palette
     from wekacs.report.outline import study_document
-    from wekacs.report.page import write_document
-    from wekacs.report.theme import palette
+    from wekacs.report.saving import save_report
 
     methods = with_method(study.folds[["learner", "technique"]].drop_duplicates())
     learners = list(methods["learner"].unique())
@@ -30,4 +30,4 @@ def write_report(study: "Study", *, measure: str | None = None, by: str | None =
         names, pairs = [*pairs, *names], {}  # One technique's colour would be everyone's.
     with palette(names, {name: pair for name, pair in pairs.items() if name not in names}):
         document = study_document(study, question)
-        return write_document(document, study.folder, experiment_file(study))
+        return save_report(document, study.folder, experiment_file(study), question.by)

@@ -1,15 +1,15 @@
-"""The findings in sentences: the answer, what it is a mean of, and what to beware of."""
+"""The findings in sentences: the answer, and what it is a mean of."""
 
 import math
 
 from wekacs.analysis.ranking import POLICIES
-from wekacs.report import wording
+from wekacs.documents.wording import count, number, p_clause, percent, ratio
+from wekacs.report.captions import technique_in_words
+from wekacs.report.cautions import undefined_folds
 from wekacs.report.cost_tables import trivial_costs
 from wekacs.report.findings import Findings
-from wekacs.report.idle_boosters import idle_boosters
 from wekacs.report.question import ALPHA, COST
-from wekacs.report.undefined import undefined_folds
-from wekacs.report.wording import count, number, p_clause, percent, ratio
+from wekacs.study.records import Details
 from wekacs.words import in_words
 
 NO_RESULTS = "This study has no results yet."
@@ -43,7 +43,7 @@ def answer(found: Findings) -> str:
 def _named(found: Findings, name: str) -> str:
     if found.by == "method" and name in found.learners:
         return f"{name} alone"
-    return wording.technique(name) if found.by == "technique" else name
+    return technique_in_words(name) if found.by == "technique" else name
 
 
 def _against_trivial(found: Findings, cost: float) -> str:
@@ -114,31 +114,12 @@ def scope(found: Findings) -> str:
     return "; ".join([*parts, study._validation.scope(runs, test_files)])
 
 
-def cautions(found: Findings) -> list[str]:
-    """What is missing from the figures, or not what it seems."""
-    study, notes = found.study, []
-    if study.partial:
-        done, planned = len(found.finished), study.planned
-        notes.append(f"This study is partial: {done:,} of {planned:,} evaluations are done.")
-    if len(study.failures):
-        notes.append(f"{count(len(study.failures), 'evaluation')} failed.")
-    for each in dict.fromkeys([found, found.leading]):
-        if unused := len(each.finished) - len(each.folds):
-            notes.append(
-                f"{each.question.noun.capitalize()}s are compared on the folds that they all "
-                f"have, which leaves out {count(unused, 'result')}."
-            )
-        if unranked := set(each.finished[each.by].unique()) - set(each.folds[each.by].unique()):
-            notes.append(f"Too few results to rank: {in_words(sorted(unranked))}.")
-    return [*notes, *_sets_without_a_value(found), *study._details.cautions, *idle_boosters(study)]
-
-
-def _sets_without_a_value(found: Findings) -> list[str]:
-    defined = found.folds.groupby("dataset", sort=False)[found.measure].count()
-    names = list(defined.index[defined == 0])
-    if not 0 < len(names) < len(defined):
-        return []
-    return [
-        f"{found.question.label} has no value on {in_words(names)}, so the ranking is over "
-        f"{len(defined) - len(names)} of the {len(defined)} data sets."
-    ]
+def class_columns(details: Details) -> str | None:
+    """The sentence that names them, unless the store is too old to know them."""
+    sets: dict[str, list[str]] = {}
+    for dataset, column in details.class_columns:
+        sets.setdefault(column, []).append(dataset)
+    if not sets:
+        return None
+    where = (f"{column!r} in {in_words(names)}" for column, names in sets.items())
+    return f"The class column is {'; '.join(where if len(sets) > 1 else map(repr, sets))}."

@@ -1,7 +1,16 @@
-"""Sentences that several captions end with. Each starts with a space, or is empty."""
+"""Words that several sections share: what ends a caption, and what follows a mean in its cell.
 
+An ending starts with a space, or is empty.
+"""
+
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+import pandas as pd
+
+from wekacs.documents.blocks import TableBlock
+from wekacs.documents.wording import number
 from wekacs.report.findings import Findings
 from wekacs.words import in_words
 
@@ -27,3 +36,36 @@ def pooling(found: Findings, measures: Sequence[str]) -> str:
 def cut_short(drawn: int, wanted: int) -> str:
     """When there are too many panels to draw."""
     return f" The first {drawn} of {wanted} are drawn." if drawn < wanted else ""
+
+
+def technique_in_words(name: str) -> str:
+    """A bare `none` would read as no technique at all."""
+    return "none (the learner alone)" if name == "none" else name
+
+
+def gaps(summary: pd.DataFrame) -> "pd.Series[str]":
+    """What follows each mean of a `Findings.summary` that some of its folds lack."""
+    counts = summary.reindex(columns=["defined", "folds", "pooled"]).itertuples(index=False)
+    notes = [
+        f" ({defined:,}/{folds:,}{'' if math.isnan(pooled) else f'; {number(pooled)}'})"
+        if defined < folds
+        else ""
+        for defined, folds, pooled in counts
+    ]
+    return pd.Series(notes, summary.index, dtype=object)
+
+
+def noted(table: TableBlock, notes: pd.DataFrame, pooled: bool = True) -> TableBlock:
+    """With `gaps` after its cells. `notes` has the table's rows, in their order."""
+    notes = notes.fillna("")
+    if not notes.ne("").any(axis=None):
+        return table
+    key = " Brackets give the folds in which a mean is defined, if not all"
+    key += ", and the pooled value." if pooled else "."
+    columns = [
+        replace(each, cells=[a + b for a, b in zip(each.cells, notes[each.name], strict=True)])
+        if each.name in notes
+        else each
+        for each in table.columns
+    ]
+    return replace(table, columns=columns, caption=table.caption + key)

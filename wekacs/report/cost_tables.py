@@ -6,8 +6,8 @@ import pandas as pd
 
 from wekacs.analysis.frames import KEYS, SPLIT
 from wekacs.analysis.ranking import POLICIES
+from wekacs.report.averages import means_by
 from wekacs.report.findings import Findings
-from wekacs.report.means import means_by
 from wekacs.report.question import COST
 
 RATES = ["tpr", "fpr"]

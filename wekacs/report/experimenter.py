@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from wekacs.data import Dataset, write
-from wekacs.report import wording
+from wekacs.documents import wording
 from wekacs.study.folder import EXPERIMENT
 
 if TYPE_CHECKING:

@@ -13,9 +13,8 @@ from wekacs.analysis import paired_folds, scott_knott
 from wekacs.analysis.frames import SPLIT, with_method
 from wekacs.analysis.ranking import POLICIES
 from wekacs.errors import WekacsWarning
-from wekacs.report.means import means_by
+from wekacs.report.averages import RUN, means_by, pooled_runs, quickly_pooled
 from wekacs.report.question import COST, Question, question_of
-from wekacs.report.scores import RUN, pooled_runs, quickly_pooled
 from wekacs.report.uncertainty import uncertainty_of
 
 if TYPE_CHECKING:

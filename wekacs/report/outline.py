@@ -5,15 +5,34 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from wekacs.data.checks import Finding, headline
-from wekacs.report import costs, curves, effort, measure_tables, ranking, score_curves, significance
-from wekacs.report.answer import NO_RESULTS, answer, cautions, scope, title
+from wekacs.data.checks import headline
+from wekacs.documents.blocks import (
+    Block,
+    CodeBlock,
+    Document,
+    Figure,
+    Notice,
+    Paragraph,
+    Section,
+    TableBlock,
+)
+from wekacs.documents.user_text import printable
+from wekacs.documents.wording import count
+from wekacs.report.answer import NO_RESULTS, answer, class_columns, scope, title
 from wekacs.report.captions import averaging
-from wekacs.report.doubts import class_columns, stored_findings
+from wekacs.report.cautions import cautions, finding_block, stored_findings
 from wekacs.report.findings import Findings
-from wekacs.report.pieces import Block, Code, Document, Figure, Notice, Paragraph, Section, Table
 from wekacs.report.question import Question
-from wekacs.report.wording import count, printable
+from wekacs.report.sections import (
+    cost_by_ratio,
+    cost_curves,
+    effort,
+    measures,
+    ranking,
+    score_curves,
+    significance,
+)
+from wekacs.report.tables import table_of
 
 if TYPE_CHECKING:
     from wekacs.study import Study
@@ -37,8 +56,8 @@ _PROVENANCE = {
 
 def study_document(study: "Study", question: Question | None = None) -> Document:
     found = Findings(study, question)
-    doubts, notes = stored_findings(study._details), cautions(found)
-    opening = [block for doubt in doubts for block in _doubt_blocks(doubt)]
+    checked, notes = stored_findings(study._details), cautions(found)
+    opening = list(map(finding_block, checked))
     opening += [Notice(" ".join(notes))] if notes else []
     closing = [failures_section(study), rerun_section(study)]
     if found.folds.empty:
@@ -46,21 +65,21 @@ def study_document(study: "Study", question: Question | None = None) -> Document
 
     means = f"Means over {count(len(found.folds), 'evaluation')}: {scope(found)}."
     opening.append(Paragraph(" ".join(filter(None, [means, class_columns(study._details)]))))
-    sections = [*_pairs(found), costs.ratio_section(found), ranking.section(found)]
+    sections = [*_pairs(found), cost_by_ratio.ratio_section(found), ranking.section(found)]
     sections.append(significance.section(found))
     if found.question.of_cost:
-        sections += [curves.tendency_section(found), curves.cost_curve_section(found)]
+        sections += [cost_curves.tendency_section(found), cost_curves.cost_curve_section(found)]
     thresholds, efforts = score_curves.figures(found)
     sections += [
         Section("ROC and precision-recall", thresholds),
         Section("Effort", [*effort.section(found).blocks, *efforts]),
-        measure_tables.section(found),
+        measures.section(found),
     ]
     if found.question.of_cost and found.by != "technique":
         sections = [_making_way(section, found.by) for section in sections]
         sections.append(_by_technique(found.asked_by("technique")))
-    opener = " ".join([*headline(doubts), answer(found)])
-    return Document(title(found), opener, opening, [*sections, *closing], found.by)
+    opener = " ".join([*headline(checked), answer(found)])
+    return Document(title(found), opener, opening, [*sections, *closing])
 
 
 def _pairs(found: Findings) -> list[Section]:
@@ -68,7 +87,9 @@ def _pairs(found: Findings) -> list[Section]:
     if not found.averaged:
         return []
     blocks = [
-        dataclasses.replace(block, name="pairs") if isinstance(block, Table | Figure) else block
+        dataclasses.replace(block, name="pairs")
+        if isinstance(block, TableBlock | Figure)
+        else block
         for block in ranking.overall(found.leading)
     ]
     rest = Paragraph(f"The sections below compare {found.by}s.{averaging(found)}")
@@ -78,7 +99,7 @@ def _pairs(found: Findings) -> list[Section]:
 def _making_way(section: Section, by: str) -> Section:
     blocks = [
         dataclasses.replace(block, name=f"{by}-{block.name}")
-        if isinstance(block, Table) and block.name in _TABLES_BY_TECHNIQUE
+        if isinstance(block, TableBlock) and block.name in _TABLES_BY_TECHNIQUE
         else block
         for block in section.blocks
     ]
@@ -91,11 +112,11 @@ def _by_technique(found: Findings) -> Section:
         blocks.append(
             Paragraph(f"{averaging(found).strip()} Its cost with each may differ widely.")
         )
-    sections = [costs.ratio_section(found), ranking.section(found)]
+    sections = [cost_by_ratio.ratio_section(found), ranking.section(found)]
     sections += [significance.section(found, brief=True), effort.section(found)]
     every = [block for section in sections for block in section.blocks]
-    for block in [*every, measure_tables.means(found)]:
-        if isinstance(block, Table) and block.name in _TABLES_BY_TECHNIQUE:
+    for block in [*every, measures.means(found)]:
+        if isinstance(block, TableBlock) and block.name in _TABLES_BY_TECHNIQUE:
             blocks.append(dataclasses.replace(block, folded=True))
         elif block == Notice(significance.OVERSTATED) or (
             isinstance(block, Figure) and block.name in _FIGURES_BY_TECHNIQUE
@@ -104,15 +125,10 @@ def _by_technique(found: Findings) -> Section:
     return Section("By technique", blocks)
 
 
-def _doubt_blocks(doubt: Finding) -> list[Block]:
-    remedies = "\n".join(f"{purpose}: {options}" for purpose, options in doubt.remedies)
-    return [Notice(doubt.reason, f"In {doubt.dataset}, {doubt.claim}."), Code(remedies)]
-
-
 def failures_section(study: "Study") -> Section:
     causes = ["dataset", "learner", "technique", "message"]
     failures = study.failures.groupby(causes, sort=False, dropna=False).size()
-    table = Table("failures", "Evaluations that failed.", failures.reset_index(name="failed"))
+    table = table_of("failures", "Evaluations that failed.", failures.reset_index(name="failed"))
     return Section("Failures", [table] if len(failures) else [])
 
 
@@ -131,12 +147,12 @@ def rerun_section(study: "Study") -> Section:
         )
     blocks: list[Block] = [
         Paragraph(how),
-        Code("\n".join(study.commands)),
+        CodeBlock("\n".join(study.commands)),
         Paragraph(f"Made with {'; '.join(made_with)}."),
     ]
     if study._details.definitions:
         names = pd.DataFrame(study._details.definitions, columns=["kind", "name", "meaning"])
-        blocks.append(Table("names", "What each name stands for.", names))
+        blocks.append(table_of("names", "What each name stands for.", names))
     if study.fits_checked:
         blocks.append(
             Paragraph(
@@ -152,5 +168,5 @@ def rerun_section(study: "Study") -> Section:
             "source": lambda path: printable(path, 36),
         }
         caption = "The data. A fingerprint changes when its data does."
-        blocks.append(Table("datasets", caption, sets, headings, formats))
+        blocks.append(table_of("datasets", caption, sets, headings, formats))
     return Section("How to rerun it", blocks)

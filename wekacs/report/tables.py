@@ -1,15 +1,15 @@
-"""A table's cells as text, and that text as Markdown and LaTeX."""
+"""A DataFrame of results as a table, with the headings and rounding that all reports share."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 import pandas as pd
 
+from wekacs.documents import wording
+from wekacs.documents.blocks import ColumnKind, TableBlock, TableColumn
+from wekacs.documents.user_text import printable
 from wekacs.measures import BUILT_IN
-from wekacs.report import wording
-from wekacs.report.pieces import Table
+from wekacs.report.question import BY
 
 UNDEFINED = "-"
 
@@ -33,32 +33,31 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "p_holm": wording.p_value,
     "savings": wording.percent,
 }
-_ROWS_ON_A_PAGE = 45
-_LETTERS_ACROSS = 96
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~$]|(?<=\w):(?=//)")
-_MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-_LATEX_ESCAPES = str.maketrans(
-    {special: f"\\{special}" for special in "&%$#_{}"}
-    # After a row's closing \\, LaTeX would read [ or * as that command's argument.
-    | {special: f"{{{special}}}" for special in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    heading: str
-    numeric: bool
-    cells: list[str]
-    bold: list[bool]
+def table_of(
+    name: str,
+    caption: str,
+    frame: pd.DataFrame,
+    headings: Mapping[str, str] | None = None,
+    formats: Mapping[str, Callable[[Any], str]] | None = None,
+    bold: pd.DataFrame | None = None,
+    folded: bool = False,
+) -> TableBlock:
+    """`headings` and `formats` replace the usual ones, by column. `bold` marks cells."""
+    headings, columns = {**_HEADINGS, **(headings or {})}, []
+    for label, values in frame.items():
+        key, is_number = str(label), values.dtype.kind in "iuf"
+        show = (formats or {}).get(key) or (is_number and _FORMATS.get(key)) or _default(values)
+        heading = headings.get(key, key.replace("_", " ").capitalize())
+        cells = [
+            UNDEFINED if absent else printable(show(value))
+            for value, absent in zip(values, values.isna(), strict=True)
+        ]
+        kind: ColumnKind = "number" if is_number else "name" if key in ("dataset", *BY) else "text"
+        marks = list(map(bool, bold[label])) if bold is not None and label in bold else []
+        columns.append(TableColumn(printable(heading), cells, kind, key, marks))
+    return TableBlock(columns, name, caption, folded, frame)
 
 
 def best_in_bold(
@@ -68,32 +67,12 @@ def best_in_bold(
     along: Literal["index", "columns"],
     higher_is_better: bool = False,
     folded: bool = False,
-) -> Table:
+) -> TableBlock:
     """A table of `means` with its index, and the best `along` that or the columns in bold."""
     ranks = means.rank(axis=along, method="min", ascending=not higher_is_better)
     headings = {column: column for column in means.columns}
     frame = means.reset_index()
-    return Table(name, caption, frame, headings, bold=ranks == 1, folded=folded)
-
-
-def columns_of(table: Table) -> list[Column]:
-    columns = []
-    for label, values in table.frame.items():
-        name = str(label)
-        numeric = values.dtype.kind in "iuf"
-        show = table.formats.get(name) or (numeric and _FORMATS.get(name)) or _default(values)
-        heading = table.headings.get(name, _HEADINGS.get(name, name.replace("_", " ").capitalize()))
-        cells = [
-            UNDEFINED if absent else wording.printable(show(value))
-            for value, absent in zip(values, values.isna(), strict=True)
-        ]
-        if table.notes is not None and label in table.notes:
-            cells = [cell + note for cell, note in zip(cells, table.notes[label], strict=True)]
-        bold = [False] * len(cells)
-        if table.bold is not None and label in table.bold:
-            bold = [bool(mark) for mark in table.bold[label]]
-        columns.append(Column(name, wording.printable(heading), numeric, cells, bold))
-    return columns
+    return table_of(name, caption, frame, headings, bold=ranks == 1, folded=folded)
 
 
 def _default(values: "pd.Series[Any]") -> Callable[[Any], str]:
@@ -108,60 +87,3 @@ def _default(values: "pd.Series[Any]") -> Callable[[Any], str]:
         # The same decimals all the way down, so that the points line up.
         return ("{:,.1f}" if sizes.min() >= 10 else "{:,.3f}").format
     return wording.number
-
-
-def is_wide(columns: list[Column]) -> bool:
-    """Whether the table needs smaller type to fit the page."""
-    letters = (max(map(len, [column.heading, *column.cells])) + 3 for column in columns)
-    return sum(letters) > _LETTERS_ACROSS
-
-
-def markdown(caption: str, columns: list[Column]) -> str:
-    def escape(text: str) -> str:
-        return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text).translate(_MARKDOWN_ENTITIES)
-
-    head, *body = _rows(columns, lambda text, _: escape(text), "**{}**")
-    rule = ["---:" if column.numeric else ":---" for column in columns]
-    lines = [f"| {' | '.join(row)} |" for row in (head, rule, *body)]
-    return "\n".join([*lines, "", escape(wording.printable(caption)), ""])
-
-
-def latex(name: str, caption: str, columns: list[Column]) -> str:
-    def escape(text: str, numeric: bool = False) -> str:
-        escaped = text.translate(_LATEX_ESCAPES)
-        return re.sub(r"^-(?=\d)", "$-$", escaped) if numeric else escaped
-
-    head, *body = (" & ".join(row) + r" \\" for row in _rows(columns, escape, r"\textbf{{{}}}"))
-    layout = "".join("r" if column.numeric else "l" for column in columns)
-    title = rf"\caption{{{escape(wording.printable(caption))}}}\label{{tab:{name}}}"
-    top = [r"\toprule", head, r"\midrule"]
-    small = [r"\scriptsize\setlength{\tabcolsep}{3pt}"] if is_wide(columns) else []
-    if len(body) > _ROWS_ON_A_PAGE:
-        lines = [
-            "% Needs the booktabs and longtable packages.",
-            r"\begingroup",
-            *small,
-            rf"\begin{{longtable}}{{{layout}}}",
-        ]
-        lines += [title + r" \\", *top, r"\endfirsthead", *top, r"\endhead"]
-        lines += [*body, r"\bottomrule", r"\end{longtable}", r"\endgroup"]
-    else:
-        lines = ["% Needs the booktabs package.", r"\begin{table}", r"\centering", title]
-        lines += [*small, rf"\begin{{tabular}}{{{layout}}}", *top, *body, r"\bottomrule"]
-        lines += [r"\end{tabular}", r"\end{table}"]
-    return "\n".join([*lines, ""])
-
-
-def _rows(
-    columns: list[Column], escape: Callable[[str, bool], str], strong: str
-) -> list[list[str]]:
-    """The headings and then each row, escaped, with bold cells put into `strong`."""
-    down = [
-        [escape(column.heading, False)]
-        + [
-            (strong if bold else "{}").format(escape(cell, column.numeric))
-            for cell, bold in zip(column.cells, column.bold, strict=True)
-        ]
-        for column in columns
-    ]
-    return [list(row) for row in zip(*down, strict=True)]

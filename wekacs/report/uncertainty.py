@@ -12,10 +12,9 @@ from wekacs.analysis import wilcoxon_pairs
 from wekacs.analysis.frames import KEYS, SPLIT, side_by_side
 from wekacs.analysis.overlap import fold_overlap
 from wekacs.analysis.resampled import Estimate, over_datasets, pooled_mean
-from wekacs.report.means import levelled
+from wekacs.documents.wording import count
+from wekacs.report.averages import METHOD, levelled, scores_of
 from wekacs.report.question import ALPHA, COST, Question, has_positive
-from wekacs.report.scores import METHOD, scores_of
-from wekacs.report.wording import count
 
 if TYPE_CHECKING:
     from wekacs.study import Study

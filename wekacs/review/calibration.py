@@ -25,7 +25,7 @@ class Band(NamedTuple):
     surprise: float
 
 
-class Calibration(NamedTuple):
+class RiskCheck(NamedTuple):
     whole: Band
     bands: list[Band]
 
@@ -40,13 +40,13 @@ class Calibration(NamedTuple):
         return max(self.bands, key=lambda band: abs(band.surprise))
 
 
-def calibration_of(risks: Floats, is_faulty: Mask) -> Calibration:
+def calibration_of(risks: Floats, is_faulty: Mask) -> RiskCheck:
     places = np.searchsorted(_EDGES[1:-1], risks, side="right")
     bands = [
         _band(lowest, highest, risks[places == at], is_faulty[places == at])
         for at, (lowest, highest) in enumerate(pairwise(_EDGES))
     ]
-    return Calibration(_band(0, 1, risks, is_faulty), [band for band in bands[::-1] if band.files])
+    return RiskCheck(_band(0, 1, risks, is_faulty), [band for band in bands[::-1] if band.files])
 
 
 def _band(lowest: float, highest: float, risks: Floats, is_faulty: Mask) -> Band:

@@ -12,10 +12,11 @@ import numpy as np
 from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
+from wekacs.documents.user_text import rendered, verbatim
+from wekacs.documents.wording import amount, share
 from wekacs.errors import WekacsWarning
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.profile import ColumnProfile, Profile
-from wekacs.review.text import amount, rendered, share, verbatim
 from wekacs.words import in_words
 
 # The rise in the share of missing values or of zeros, and how unlikely by chance it must be.
@@ -30,7 +31,7 @@ _COLUMNS_MOVED_TOGETHER = 3
 _MOST_DETAILED = 4
 
 
-class Difference(NamedTuple):
+class ColumnChange(NamedTuple):
     """One that is not `is_enough` counts only in a whole release, and beside others."""
 
     column: str
@@ -38,7 +39,7 @@ class Difference(NamedTuple):
     is_enough: bool = True
 
 
-def differences(trained: Fitted, table: Table) -> list[Difference]:
+def differences(trained: Fitted, table: Table) -> list[ColumnChange]:
     """None are found if the model holds no profile."""
     if (profile := trained.profile) is None or not (rows := len(table)):
         return []
@@ -51,9 +52,9 @@ def differences(trained: Fitted, table: Table) -> list[Difference]:
         table.header.features, profile.columns, new.columns, strict=True
     ):
         if (before.missing, now.missing) == (0, 1) or _has_grown(before.missing, now.missing, rows):
-            found.append(Difference(column.name, _blanked(table, column, before, now)))
+            found.append(ColumnChange(column.name, _blanked(table, column, before, now)))
         elif text := _zeroed(before, now, rows, is_release) or _turned_negative(before, now):
-            found.append(Difference(column.name, text))
+            found.append(ColumnChange(column.name, text))
         elif rescaled := _rescaled(column.name, before, now, rows):
             found.append(rescaled)
     if is_release and len(found) >= _COLUMNS_MOVED_TOGETHER:
@@ -61,7 +62,7 @@ def differences(trained: Fitted, table: Table) -> list[Difference]:
     return [each for each in found if each.is_enough]
 
 
-def describe_differences(found: list[Difference], data: str) -> str:
+def describe_differences(found: list[ColumnChange], data: str) -> str:
     details = [f"{verbatim(each.column)} {each.text}" for each in found[:_MOST_DETAILED]]
     if rest := [verbatim(each.column) for each in found[_MOST_DETAILED:]]:
         details.append(f"{in_words(rest)} {'differ' if len(rest) > 1 else 'differs'} too")
@@ -71,7 +72,7 @@ def describe_differences(found: list[Difference], data: str) -> str:
     )
 
 
-def warn_of_differences(found: list[Difference], data: str) -> None:
+def warn_of_differences(found: list[ColumnChange], data: str) -> None:
     if found:
         warnings.warn(rendered(describe_differences(found, data)), WekacsWarning, stacklevel=3)
 
@@ -95,7 +96,9 @@ def _turned_negative(before: ColumnProfile, now: ColumnProfile) -> str | None:
     return None
 
 
-def _rescaled(name: str, before: ColumnProfile, now: ColumnProfile, rows: int) -> Difference | None:
+def _rescaled(
+    name: str, before: ColumnProfile, now: ColumnProfile, rows: int
+) -> ColumnChange | None:
     """Of the values that are not 0."""
     if not (before.magnitudes and now.magnitudes):
         return None
@@ -114,7 +117,7 @@ def _rescaled(name: str, before: ColumnProfile, now: ColumnProfile, rows: int) -
         f"{'larger' if is_larger else 'smaller'} (typically {amount(new[2])}, against "
         f"{amount(old[2])})"
     )
-    return Difference(name, text, bool(is_enough))
+    return ColumnChange(name, text, bool(is_enough))
 
 
 def _has_grown(before: float, now: float, rows: float) -> bool:

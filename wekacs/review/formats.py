@@ -1,27 +1,82 @@
-"""Which form `predict` writes in, and writing a review in it."""
+"""The formats that `predict` writes: choosing one, the documents, and the one JSON object."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple, Self
 
 import pandas as pd
 
 from wekacs.data.files import text_output
+from wekacs.data.row_files import json_text, records
 from wekacs.data.suffixes import suffix_of
+from wekacs.documents.markdown import as_markdown
+from wekacs.documents.text import as_text
+from wekacs.documents.user_text import rendered
 from wekacs.errors import UsageError, unknown_name
-from wekacs.review.facts import as_json
+from wekacs.review.layout import ReviewLayout
 from wekacs.review.listing import Review
-from wekacs.review.markdown import as_markdown
-from wekacs.review.sheet import Sheet
-from wekacs.review.terminal import as_text
 
-DOCUMENTS = ("text", "json", "markdown", "html")
+DOCUMENTS = ("text", "markdown", "html")
 
-_CHOICES = ("csv", "tsv", "arff", *DOCUMENTS)
+_CHOICES = ("csv", "tsv", "arff", "json", *DOCUMENTS)
 _OTHER_NAMES = {"md": "markdown", "htm": "html", "txt": "text"}
 _BY_SUFFIX = {
     **{".csv": "csv", ".tsv": "tsv", ".arff": "arff", ".json": "json"},
     **{".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"},
 }
+
+
+class ReviewFacts(NamedTuple):
+    """The keys of the JSON, and of a DataFrame's `attrs`, except for the files.
+
+    Predictions that are no review, such as a regressor's, have None or nothing from `positive` on.
+    """
+
+    data: str
+    summary: str
+    warnings: list[str]
+    notes: list[str]
+    unlike_training: list[str] | None = None
+    positive: str | None = None
+    risk: str | None = None
+    effort: str | None = None
+    budget: dict[str, Any] | None = None
+    choices: Sequence[dict[str, Any]] = ()
+    calibration: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, review: Review, layout: ReviewLayout) -> Self:
+        fitted, limit, calibration = review.predictions.fitted, review.limit, review.calibration
+        budget = check = None
+        if limit is not None:
+            budget = {
+                "unit": "size" if limit.is_of_size else "files",
+                "most": limit.most,
+                "share": limit.asked.amount if limit.asked.is_share else None,
+                "shortfall": review.shortfall,
+            }
+        if calibration is not None:
+            check = {
+                "verdict": calibration.verdict if review.risk.is_chance else None,
+                "bands": [band._asdict() for band in calibration.bands],
+            }
+        unlike = [each.column for each in review.differences]
+        return cls(
+            data=review.predictions.data.name,
+            summary=rendered(layout.answer),
+            warnings=[rendered(each) for each in (*layout.warnings, *layout.cautions)],
+            notes=[rendered(each) for each in (*layout.budget, *layout.check, *layout.notes)],
+            unlike_training=None if fitted.profile is None else unlike,
+            positive=fitted.header.target.labels[fitted.positive or 0],
+            risk=review.risk.basis,
+            effort=None if review.sizes is None else review.sizes.column,
+            budget=budget,
+            choices=[each._asdict() for each in review.choices()],
+            calibration=check,
+        )
+
+    def as_json(self, files: list[dict[str, Any]]) -> str:
+        return json_text(self._asdict() | {"files": files})
 
 
 def chosen_format(asked: str | None, out: Path | None) -> str | None:
@@ -37,17 +92,23 @@ def chosen_format(asked: str | None, out: Path | None) -> str | None:
     return name
 
 
-def write_document(
-    form: str, review: Review, sheet: Sheet, rows: pd.DataFrame, destination: Path | IO[Any]
-) -> None:
+def review_as(form: str, review: Review, layout: ReviewLayout, rows: pd.DataFrame) -> str:
+    """JSON, or one of `DOCUMENTS`."""
     if form == "html":
-        from wekacs.review.page import as_html  # Only this form needs Jinja.
+        from wekacs.documents.html import as_page  # Only this form needs Jinja.
 
-        text = as_html(sheet)
-    elif form == "json":
-        text = as_json(review, sheet, rows)
-    else:
-        text = as_markdown(sheet) if form == "markdown" else as_text(sheet)
+        return as_page(layout.page()) + "\n"
+    if form == "markdown":
+        return as_markdown(layout.comment())
+    if form == "text":
+        return as_text(layout.listing()) + "\n"
+    files = records(rows.iloc[review.listed_first()])
+    for file, reasons in zip(files, review.reasons or (), strict=False):
+        file["reasons"] = [each._asdict() for each in reasons]
+    return ReviewFacts.of(review, layout).as_json(files)
+
+
+def write_text(text: str, destination: Path | IO[Any]) -> None:
     suffix = suffix_of(destination.name) if isinstance(destination, Path) else None
     with text_output(destination, holds=suffix if suffix in _BY_SUFFIX else None) as stream:
         stream.write(text)

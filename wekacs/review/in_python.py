@@ -19,10 +19,10 @@ from wekacs.models.files import read_model
 from wekacs.models.fitted_model import Fitted, fitted_in, label_array
 from wekacs.models.predictions import Predictions
 from wekacs.review.drift import warn_of_differences
-from wekacs.review.facts import facts_of
+from wekacs.review.formats import ReviewFacts
+from wekacs.review.layout import ReviewLayout, rows_of
 from wekacs.review.listing import Review
-from wekacs.review.sheet import Sheet, rows_of
-from wekacs.review.summary import warn_of_cautions
+from wekacs.review.sentences import warn_of_cautions
 from wekacs.techniques.predictors import Likeliest
 
 
@@ -78,7 +78,7 @@ def review_list(
     warn_of_differences(review.differences, predictions.data.name)
     warn_of_cautions(review)
     every_row = rows_of(review)
-    facts = facts_of(review, Sheet.of(review, every_row))
+    facts = ReviewFacts.of(review, ReviewLayout(review, every_row))
     rows = every_row.iloc[review.listed].copy()
     # As `predict` gives them, so that a label 1 or True does not turn into text.
     labelled = ["predicted"] if review.predictions.actual is None else ["predicted", "actual"]
@@ -90,7 +90,7 @@ def review_list(
             columns=[name for name in rows.index.names if name not in given.columns],
             errors="ignore",
         )
-    rows.attrs.update(facts.items())
+    rows.attrs.update(facts._asdict().items())
     return rows
 
 

@@ -8,17 +8,17 @@ import numpy as np
 
 from wekacs.data.kinds import Floats, Ints, Mask
 from wekacs.data.table import Table
+from wekacs.documents.user_text import rendered
 from wekacs.errors import UsageError
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.predictions import Predictions, class_to_rank_by
 from wekacs.review.budget import Budget, parse_budget
-from wekacs.review.calibration import Calibration, calibration_of
-from wekacs.review.drift import Difference, differences
+from wekacs.review.calibration import RiskCheck, calibration_of
+from wekacs.review.drift import ColumnChange, differences
 from wekacs.review.knapsack import pack, pack_in_order
 from wekacs.review.reasons import Reason, Usual, reasons_for, usual_file
 from wekacs.review.risk import Risk, risk_of
 from wekacs.review.sizes import Sizes, sizes_in, why_no_sizes
-from wekacs.review.text import rendered
 
 
 class Limit(NamedTuple):
@@ -29,7 +29,7 @@ class Limit(NamedTuple):
     most: float
 
 
-class Choice(NamedTuple):
+class FileChoice(NamedTuple):
     """What a set of files holds. Each of the last three is None where it cannot be known."""
 
     name: str
@@ -55,7 +55,7 @@ class Review:
     shortfall: float
     reasons: list[list[Reason]] | None
     usual: Usual | None
-    differences: list[Difference]
+    differences: list[ColumnChange]
 
     @classmethod
     def of(
@@ -112,12 +112,12 @@ class Review:
         return flags
 
     @property
-    def calibration(self) -> Calibration | None:
+    def calibration(self) -> RiskCheck | None:
         return check_risks(self.predictions, self.risks)
 
-    def choice(self, name: str, chosen: Mask) -> Choice:
+    def choice(self, name: str, chosen: Mask) -> FileChoice:
         actual, positive = self.predictions.actual, self.predictions.fitted.positive
-        return Choice(
+        return FileChoice(
             name,
             int(chosen.sum()),
             None if self.sizes is None else float(self.sizes.values[chosen].sum()),
@@ -125,7 +125,7 @@ class Review:
             None if actual is None else int((actual[chosen] == positive).sum()),
         )
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[FileChoice]:
         """This list, what size alone would choose for the same budget, and every file."""
         chosen = {"this list": self.is_listed}
         if self.limit is not None and self.sizes is not None:
@@ -141,7 +141,7 @@ class Review:
         return [self.choice(name, flags) for name, flags in chosen.items()]
 
 
-def check_risks(predictions: Predictions, risks: Floats) -> Calibration | None:
+def check_risks(predictions: Predictions, risks: Floats) -> RiskCheck | None:
     if (actual := predictions.actual) is None:
         return None
     return calibration_of(risks[actual >= 0], actual[actual >= 0] == predictions.fitted.positive)

@@ -11,11 +11,11 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.tree_nodes import Leaf
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
+from wekacs.documents.user_text import verbatim
 from wekacs.errors import UsageError
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.rules import leaf_weights, tree_leaves
 from wekacs.review.drift import FILES_OF_A_RELEASE
-from wekacs.review.text import verbatim
 from wekacs.techniques import Costs, Technique
 from wekacs.techniques.balanced import Balanced, unbalanced
 from wekacs.techniques.blend import Blend, SizedBlend

@@ -8,8 +8,9 @@ import pandas as pd
 
 from wekacs.data import Dataset, kind_of
 from wekacs.data.kinds import TEXT, Floats
+from wekacs.documents.user_text import verbatim
+from wekacs.documents.wording import amount
 from wekacs.errors import DataError, unknown_name
-from wekacs.review.text import amount, verbatim
 from wekacs.shell import shell_command
 
 _WORDS_FOR_LINES = {"line", "lines", "nlines", "loc", "sloc", "nloc", "lloc", "ncloc", "ncss"}

@@ -4,10 +4,10 @@ import functools
 
 import scipy
 
-from wekacs.papers.claims import ALPHA, Claim, Finding
+from wekacs.documents.wording import count, p_clause
+from wekacs.papers.claims import ALPHA, Claim, Ruling
 from wekacs.papers.liu2006 import paper
-from wekacs.papers.liu2006.results import Results
-from wekacs.report.wording import count, p_clause
+from wekacs.papers.liu2006.results import LiuResults
 from wekacs.words import in_words
 
 # A claim about data sets in general says nothing on fewer than this.
@@ -19,14 +19,14 @@ _APT_TOLERANCE = 0.03
 _APTS = {"c45cs": "C45CS", "b_c45cs": "B-C45CS", "min": "min"}
 
 
-def _given(sets: int, least: int, met: bool, evidence: str) -> Finding:
+def _given(sets: int, least: int, met: bool, evidence: str) -> Ruling:
     """The finding, unless it rests on too few data sets."""
     if sets < least:
         return None, f"It takes {least} data sets, and this study has {sets}. {evidence}".strip()
     return met, evidence
 
 
-def _curves_cross(results: Results) -> Finding:
+def _curves_cross(results: LiuResults) -> Ruling:
     sets = results.c45.sets
     apart = sets.index[sets["crossings"] == 0]
     crossing = len(sets) - len(apart)
@@ -36,7 +36,7 @@ def _curves_cross(results: Results) -> Finding:
     return _given(len(sets), LEAST_SETS, met, evidence)
 
 
-def _natural_first(results: Results) -> Finding:
+def _natural_first(results: LiuResults) -> Ruling:
     sets = results.c45.sets
     crossing = sets[sets["crossings"] > 0]
     agreeing = int(crossing["natural_first"].sum())
@@ -50,7 +50,7 @@ def _natural_first(results: Results) -> Finding:
     return _given(len(sets), LEAST_SETS, p <= ALPHA, evidence)
 
 
-def _gap_grows(results: Results) -> Finding:
+def _gap_grows(results: LiuResults) -> Ruling:
     sets = results.c45.sets
     if len(sets) < LEAST_SETS:
         return _given(len(sets), LEAST_SETS, False, "")
@@ -63,7 +63,7 @@ def _gap_grows(results: Results) -> Finding:
     )
 
 
-def _mean_cost(results: Results) -> Finding:
+def _mean_cost(results: LiuResults) -> Ruling:
     ours = results.table2["c45"]
     printed = paper.table2()["c45"][ours.index].mean()
     error = ours.mean() / printed - 1
@@ -71,7 +71,7 @@ def _mean_cost(results: Results) -> Finding:
     return _given(len(ours), _ALL_SETS, abs(error) <= _COST_TOLERANCE, evidence)
 
 
-def _mean_apts(results: Results) -> Finding:
+def _mean_apts(results: LiuResults) -> Ruling:
     ours = results.table2[list(_APTS)]
     means, printed = ours.mean(), paper.table2().loc[ours.index, list(_APTS)].mean()
     evidence = (
@@ -82,7 +82,7 @@ def _mean_apts(results: Results) -> Finding:
     return _given(len(ours), _ALL_SETS, met, evidence)
 
 
-def _behaves_alike(results: Results, pairing: paper.Pairing) -> Finding:
+def _behaves_alike(results: LiuResults, pairing: paper.Pairing) -> Ruling:
     if pairing.name not in results.others:
         return _given(0, LEAST_SETS, False, "")
     sets = results.others[pairing.name].sets
@@ -94,7 +94,7 @@ def _behaves_alike(results: Results, pairing: paper.Pairing) -> Finding:
     return _given(len(sets), LEAST_SETS, 2 * agreeing > len(sets), evidence)
 
 
-CLAIMS: list[Claim[Results]] = [
+CLAIMS: list[Claim[LiuResults]] = [
     Claim(
         "curves-cross",
         "The curves of C45CS and B-C45CS cross on 35 of 38 sets.",

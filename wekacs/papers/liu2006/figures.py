@@ -3,11 +3,11 @@
 import pandas as pd
 from matplotlib import ticker
 
-from wekacs.papers.drawing import linear_lines
 from wekacs.papers.liu2006 import paper
 from wekacs.papers.liu2006.results import Curves
-from wekacs.report import plots
-from wekacs.report.theme import GREY, INK, style, themed
+from wekacs.report.figures import plots
+from wekacs.report.figures.plots import linear_lines
+from wekacs.report.figures.theme import GREY, INK, style, themed
 
 
 def tendency(curves: Curves) -> plots.Drawing:

@@ -5,15 +5,15 @@ from functools import cached_property
 import pandas as pd
 import scipy
 
+from wekacs.documents.blocks import Block, Figure, Paragraph, Section
+from wekacs.documents.wording import count, p_clause
 from wekacs.papers.claims import Judgement
 from wekacs.papers.liu2006 import figures, paper, tables
 from wekacs.papers.liu2006.claims import CLAIMS, LEAST_SETS
-from wekacs.papers.liu2006.results import TABLE2_COLUMNS, Curves, Results
+from wekacs.papers.liu2006.results import TABLE2_COLUMNS, Curves, LiuResults
 from wekacs.papers.protocol import FOLDS, levels
 from wekacs.papers.reproduction import OTHERS_FOLDER, Reproduction
-from wekacs.report.page import csv_bytes
-from wekacs.report.pieces import Block, Figure, Paragraph, Section
-from wekacs.report.wording import count, p_clause
+from wekacs.report.saving import csv_bytes
 from wekacs.words import in_words
 
 
@@ -31,7 +31,7 @@ class Liu2006(Reproduction):
     )
 
     @cached_property
-    def results(self) -> Results:
+    def results(self) -> LiuResults:
         all_levels = levels(self.study)
         others = {}
         if self.other_study:
@@ -39,7 +39,7 @@ class Liu2006(Reproduction):
             folds = folds[folds["dataset"].isin(self.datasets)]
             pairings = paper.OTHER_PAIRINGS if len(folds) else []
             others = {each.name: Curves(folds, each, all_levels) for each in pairings}
-        return Results(Curves(self.folds, paper.C45, all_levels), others)
+        return LiuResults(Curves(self.folds, paper.C45, all_levels), others)
 
     def judge(self) -> list[Judgement]:
         return [claim.judge(self.results if self.datasets else None) for claim in CLAIMS]
@@ -112,7 +112,7 @@ class Liu2006(Reproduction):
         ]
 
 
-def _curve_blocks(results: Results) -> list[Block]:
+def _curve_blocks(results: LiuResults) -> list[Block]:
     return [
         Figure(
             "tendency",

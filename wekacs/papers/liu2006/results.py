@@ -44,7 +44,7 @@ class Curves:
 
 
 @dataclass(frozen=True)
-class Results:
+class LiuResults:
     """`others` is by the pairing's name, and empty where the other learners have no results."""
 
     c45: Curves

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from wekacs.documents.blocks import Block, Paragraph, TableBlock
+from wekacs.documents.wording import count
 from wekacs.papers.liu2006 import paper
 from wekacs.papers.liu2006.results import Curves
-from wekacs.report.pieces import Block, Paragraph, Table
-from wekacs.report.wording import count
+from wekacs.report.tables import table_of
 from wekacs.words import in_words
 
 _NAMES = {"c45": "C4.5", "c45cs": "C45CS", "b_c45cs": "B-C45CS", "min": "min"}
@@ -16,12 +17,12 @@ _CLOSE = 0.1
 _ONE_DECIMAL = dict.fromkeys(["level", "main_crossing", "cost_ratio"], "{:.1f}".format)
 
 
-def data_table(sets: pd.DataFrame, levels: "pd.Series[float]") -> Table:
+def data_table(sets: pd.DataFrame, levels: "pd.Series[float]") -> TableBlock:
     frame = sets[["dataset", "rows", "attributes", "positives"]].assign(
         level=levels.to_numpy(),
         highest_ratio=[int(max(paper.cost_ratios(level))) for level in levels],
     )
-    return Table(
+    return table_of(
         "table1",
         "The data sets. The level of imbalance is negatives over positives. Sizes, attributes and "
         "levels are those of the paper's Table 1, which prints hypothyroid's 19.9 as 20.0. Every "
@@ -39,7 +40,7 @@ def table2_blocks(ours: pd.DataFrame) -> list[Block]:
     columns = [each for name in _NAMES for each in (name, f"{name}_published")]
     columns.insert(2, "c45_error")
     frame = frame[columns].reset_index()
-    table = Table(
+    table = table_of(
         "table2",
         "Our figures, each beside the paper's. C4.5 is the total cost of one test fold, averaged "
         "over folds and ratios. The rest are APTs: means over the ratios of the cost relative to "
@@ -74,18 +75,20 @@ def crossing_tables(curves: Curves) -> list[Block]:
     main = curves.crossings[curves.crossings["main"]].set_index("dataset")
     sets = curves.sets[["level", "gap", "crossings", "main_crossing"]].join(main["cheaper_before"])
     caption = "How often each set's curves cross, and the cost ratio of the main crossing."
-    blocks: list[Block] = [Table("crossings", caption, sets.reset_index(), formats=_ONE_DECIMAL)]
+    blocks: list[Block] = [table_of("crossings", caption, sets.reset_index(), formats=_ONE_DECIMAL)]
     if len(curves.crossings):
         every = curves.crossings.drop(columns="learner")
         caption = "Every crossing point, interpolated between whole ratios."
-        blocks.append(Table("crossing-points", caption, every, formats=_ONE_DECIMAL, folded=True))
+        blocks.append(
+            table_of("crossing-points", caption, every, formats=_ONE_DECIMAL, folded=True)
+        )
     return blocks
 
 
-def other_learners_table(others: Iterable[Curves]) -> Table:
+def other_learners_table(others: Iterable[Curves]) -> TableBlock:
     columns = ["level", "natural", "balanced", "min", "main_crossing", "natural_first"]
     parts = {each.pairing.name: each.sets[columns].sort_values("level") for each in others}
-    return Table(
+    return table_of(
         "other-learners",
         "The APT of each learner on the natural and on the balanced distribution, the main "
         "crossing, and whether natural is the cheaper before it.",

@@ -6,18 +6,18 @@ import pandas as pd
 import scipy
 
 from wekacs import analysis
-from wekacs.papers.claims import ALPHA, Claim, Finding
+from wekacs.documents.wording import number, p_clause, ratio
+from wekacs.papers.claims import ALPHA, Claim, Ruling
 from wekacs.papers.protocol import FOLDS
 from wekacs.papers.seliya2011 import paper
-from wekacs.papers.seliya2011.results import Results, by_ratio
-from wekacs.report.wording import number, p_clause, ratio
+from wekacs.papers.seliya2011.results import SeliyaResults, by_ratio
 from wekacs.words import in_words
 
 _LEAST_CORRELATION = 0.9
 _LOW_RATIO = 25
 
 
-def _cheaper_than_none(results: Results) -> Finding:
+def _cheaper_than_none(results: SeliyaResults) -> Ruling:
     costs = results.cost_by("technique")
     plain, others = costs["none"], costs.drop("none")
     dearer = [f"{name} ({number(cost)})" for name, cost in others.items() if cost >= plain]
@@ -27,7 +27,7 @@ def _cheaper_than_none(results: Results) -> Finding:
     return True, f"{start} The six cost from {number(others.min())} to {number(others.max())}."
 
 
-def _ranking(results: Results) -> Finding:
+def _ranking(results: SeliyaResults) -> Ruling:
     costs = results.cost_by("technique")
     correlation = _rank_correlation(costs)
     printed = _rank_correlation(paper.tables2_to_8().groupby("technique")["pec"].mean())
@@ -41,7 +41,7 @@ def _rank_correlation(costs: "pd.Series[float]") -> float:
     return float(scipy.stats.spearmanr(costs[paper.RANKING], range(len(paper.RANKING))).statistic)
 
 
-def _rus_is_best(results: Results) -> Finding:
+def _rus_is_best(results: SeliyaResults) -> Ruling:
     groups = results.tukey.set_index("technique")
     costs, letters = groups["mean"], groups["letters"]
     others = groups.index.drop("rus")
@@ -58,7 +58,7 @@ def _rus_is_best(results: Results) -> Finding:
     )
 
 
-def _j48_is_cheaper(results: Results) -> Finding:
+def _j48_is_cheaper(results: SeliyaResults) -> Ruling:
     costs = results.cost_by("learner")
     p = results.four_way.set_index("source")["p"]["learner"]
     each = results.folds.pivot_table("pec", "technique", "learner")
@@ -70,7 +70,7 @@ def _j48_is_cheaper(results: Results) -> Finding:
     )
 
 
-def _tpr_rises(results: Results) -> Finding:
+def _tpr_rises(results: SeliyaResults) -> Ruling:
     rates = by_ratio(results.folds, "tpr").drop(columns="none")
     mean = rates.mean(axis="columns")
     stalls = mean.index[mean.diff() <= 0]
@@ -89,7 +89,7 @@ def _not_rising(rates: pd.DataFrame) -> str:
     return f"it fails at some step for {in_words(names)}" if len(names) else "it holds for all six"
 
 
-def _metacost_has_best_f(results: Results, highest: float) -> Finding:
+def _metacost_has_best_f(results: SeliyaResults, highest: float) -> Ruling:
     ours, printed = (
         by_ratio(rows, "fm").loc[:highest] for rows in (results.folds, paper.tables2_to_8())
     )
@@ -107,7 +107,7 @@ def _leaders(means: pd.DataFrame) -> str:
     )
 
 
-def _printed_values(results: Results) -> Finding:
+def _printed_values(results: SeliyaResults) -> Ruling:
     private = len(paper.PRIVATE_SETS)
     return None, (
         f"The printed values cover {len(paper.PROTOCOL.datasets) + private} data sets, of which "
@@ -115,7 +115,7 @@ def _printed_values(results: Results) -> Finding:
     )
 
 
-CLAIMS: list[Claim[Results]] = [
+CLAIMS: list[Claim[SeliyaResults]] = [
     Claim(
         "cheaper-than-none",
         "Every technique costs less than none.",

@@ -4,10 +4,12 @@ import itertools
 
 import pandas as pd
 
-from wekacs.papers.drawing import linear_lines
+from wekacs.documents.blocks import Block, Figure, Paragraph
+from wekacs.documents.wording import number, ratio
 from wekacs.papers.seliya2011 import paper
-from wekacs.report.pieces import Block, Figure, Paragraph, Table
-from wekacs.report.wording import number, ratio, technique
+from wekacs.report.captions import technique_in_words
+from wekacs.report.figures.plots import linear_lines
+from wekacs.report.tables import table_of
 from wekacs.words import in_words
 
 _EVERYTHING = "pec_inspect_everything"
@@ -28,7 +30,7 @@ def blocks(folds: pd.DataFrame) -> list[Block]:
             "the model does not pay.",
             linear_lines(panels, "relative", "Cost / inspecting everything", level=1),
         ),
-        Table(
+        table_of(
             "inspect-everything",
             "The cost ratios at which each technique costs more than inspecting everything.",
             losing_ratios(folds),
@@ -41,7 +43,9 @@ def _summary(folds: pd.DataFrame) -> str:
     pooled = _relative(folds, ["technique"])
     alike: dict[str, list[str]] = {}
     for name in paper.RANKING:
-        alike.setdefault(_spans(pooled[pooled["technique"] == name]), []).append(technique(name))
+        alike.setdefault(_spans(pooled[pooled["technique"] == name]), []).append(
+            technique_in_words(name)
+        )
     groups = [
         f"{in_words(names)} {'at ' * spans[0].isdigit()}{spans}" for spans, names in alike.items()
     ]

@@ -3,15 +3,16 @@
 from functools import cached_property
 
 from wekacs import analysis
+from wekacs.documents.blocks import Block, Figure, Paragraph, Section
+from wekacs.documents.wording import count
 from wekacs.papers.claims import ALPHA, Judgement
-from wekacs.papers.drawing import linear_lines
 from wekacs.papers.reproduction import Reproduction
 from wekacs.papers.seliya2011 import inspection, paper, tables
 from wekacs.papers.seliya2011.claims import CLAIMS
-from wekacs.papers.seliya2011.results import Results
-from wekacs.report import plots
-from wekacs.report.pieces import Block, Figure, Paragraph, Section, Table
-from wekacs.report.wording import count
+from wekacs.papers.seliya2011.results import SeliyaResults
+from wekacs.report.figures import plots
+from wekacs.report.figures.plots import linear_lines
+from wekacs.report.tables import table_of
 from wekacs.words import in_words
 
 _COST = "Cost per example (true PEC)"
@@ -27,8 +28,8 @@ class Seliya2011(Reproduction):
     quick_sets = tuple(name for name in paper.PROTOCOL.datasets if name != "jm1")
 
     @cached_property
-    def results(self) -> Results:
-        return Results(self.folds)
+    def results(self) -> SeliyaResults:
+        return SeliyaResults(self.folds)
 
     def judge(self) -> list[Judgement]:
         return [claim.judge(self.results if self.datasets else None) for claim in CLAIMS]
@@ -81,7 +82,7 @@ class Seliya2011(Reproduction):
                 "share training rows and every run and ratio reuses the same data, so they "
                 "overstate significance. They also pool sets and ratios of very different cost."
             ),
-            Table(
+            table_of(
                 "table9",
                 "One-way ANOVA of each fold's true PEC by technique. The paper has "
                 f"F = {paper.ANOVA_F:,} with {in_words(map('{:,}'.format, paper.ANOVA_DF))} "
@@ -94,7 +95,7 @@ class Seliya2011(Reproduction):
                 f"Techniques that share a letter do not differ at {ALPHA}.",
                 plots.intervals(self.results.tukey, "mean", _COST, note="letters"),
             ),
-            Table(
+            table_of(
                 "anova-four-way",
                 "The four-way ANOVA that the paper mentions but does not print: main effects, "
                 "type II sums of squares. A factor with one level is left out.",

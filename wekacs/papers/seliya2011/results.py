@@ -10,7 +10,7 @@ from wekacs.papers.claims import ALPHA
 FACTORS = ["dataset", "learner", "cost_ratio", "technique"]
 
 
-class Results:
+class SeliyaResults:
     """`folds` is as in folds.csv, and has the whole grid for each of its data sets."""
 
     def __init__(self, folds: pd.DataFrame) -> None:

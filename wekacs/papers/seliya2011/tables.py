@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from wekacs.documents.blocks import Block, Paragraph, TableBlock
+from wekacs.documents.wording import percent, ratio
 from wekacs.papers.protocol import FOLDS
 from wekacs.papers.seliya2011 import paper
-from wekacs.papers.seliya2011.results import Results
-from wekacs.report.pieces import Block, Paragraph, Table
-from wekacs.report.wording import percent, ratio
+from wekacs.papers.seliya2011.results import SeliyaResults
+from wekacs.report.tables import table_of
 
 # The paper divided a test fold's cost by the size of the whole set, not of the fold.
 PEC_SCALE = FOLDS
@@ -21,11 +22,11 @@ _FORMATS = (
 )
 
 
-def data_table(sets: pd.DataFrame) -> Table:
+def data_table(sets: pd.DataFrame) -> TableBlock:
     frame = sets[["dataset", "attributes", "rows", "positives"]].assign(
         share=sets["positives"] / sets["rows"]
     )
-    return Table(
+    return table_of(
         "table1",
         "The data sets. A positive is a fault-prone module.",
         frame.merge(paper.table1(), on="dataset", suffixes=("", "_published")),
@@ -67,11 +68,11 @@ def ratio_tables(folds: pd.DataFrame, sets: pd.DataFrame) -> list[Block]:
         lowest = frame.groupby("source")[["tc", "pec", "true_pec"]].transform("min")
         caption = f"Cost ratio {ratio(cost)}. The lowest costs, ours and the paper's, are in bold."
         bold = frame[lowest.columns] == lowest
-        blocks.append(Table(f"table{number}", caption, frame, _HEADINGS, _FORMATS, bold))
+        blocks.append(table_of(f"table{number}", caption, frame, _HEADINGS, _FORMATS, bold))
     return blocks
 
 
-def ranking_table(results: Results) -> Table:
+def ranking_table(results: SeliyaResults) -> TableBlock:
     costs = results.cost_by("technique")
     frame = pd.DataFrame(
         {
@@ -82,7 +83,7 @@ def ranking_table(results: Results) -> Table:
             * PEC_SCALE,
         }
     ).join(results.folds.pivot_table("pec", "technique", "learner"))
-    return Table(
+    return table_of(
         "ranking",
         "The techniques by mean true PEC over all ratios, and our cost with each learner. The "
         "paper ranks AdaC2 above AdaCost, although its tables make AdaCost the cheaper.",

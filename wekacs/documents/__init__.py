@@ -1,0 +1,1 @@
+"""What wekacs shows to people: blocks, and a writer for each of text, Markdown, LaTeX and HTML."""

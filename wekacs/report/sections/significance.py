@@ -1,0 +1,166 @@
+"""The section on significance: each test that holds for the study, and which to trust."""
+
+from functools import partial
+
+import pandas as pd
+
+from wekacs import analysis
+from wekacs.analysis.effect_groups import FORMS
+from wekacs.documents.blocks import Block, Figure, Notice, Paragraph, Section
+from wekacs.documents.wording import count, p_clause
+from wekacs.report.captions import averaging
+from wekacs.report.figures import plots, rank_plots
+from wekacs.report.findings import Findings
+from wekacs.report.question import ALPHA
+from wekacs.report.sections import fold_tests
+from wekacs.report.tables import table_of
+from wekacs.report.uncertainty import LEAST_UNITS
+from wekacs.words import in_words
+
+OVERSTATED = (
+    "ANOVA over folds overstates significance, and so does Tukey's HSD: they count each fold as "
+    "independent, although folds share training rows and every run and ratio reuses the same data."
+)
+_MOST_PAIRS_SHOWN = 15
+
+
+def section(found: Findings, *, brief: bool = False) -> Section:
+    """`brief` leaves out the advice, Wilcoxon's test and Scott-Knott's box plots."""
+    blocks: list[Block] = []
+    if len(found.contenders) < 2:
+        return Section("Significance", blocks)
+    resampled = found.uncertainty.has_resamples and len(found.splits) > len(found.contenders)
+    blocks += [] if brief else [Notice(_advice(found), "Which test to trust.")]
+    blocks += fold_tests.ttests(found) if resampled else []
+    blocks += (
+        _friedman(found) if brief else [*_wilcoxon(found), *_friedman(found), *_scott_knott(found)]
+    )
+    if resampled and _as_the_papers(found):
+        blocks += [Notice(OVERSTATED), *fold_tests.variance_tests(found)]
+    return Section("Significance", blocks)
+
+
+def _as_the_papers(found: Findings) -> bool:
+    return found.question.of_cost and found.by == "technique"
+
+
+def _advice(found: Findings) -> str:
+    test = found.uncertainty
+    sentences = [found.study._validation.valid_test, test.advice]
+    if test.unit == "data set":
+        sentences.append(
+            "For other data sets, trust Wilcoxon's and Friedman's tests, which count each set once."
+            if len(found.datasets) > 1
+            else "A claim about other data needs several data sets, and a test over them."
+        )
+    return " ".join(sentences)
+
+
+def _wilcoxon(found: Findings) -> list[Block]:
+    test = found.uncertainty
+    units = count(test.unit_count, test.unit)
+    if test.unit_count < 2 and test.unit == "data set":
+        return []
+    blocks: list[Block] = []
+    tests, caption = test.wilcoxon, f"Each pair over {units}."
+    if test.unit_count < LEAST_UNITS:
+        text = f"The differences cannot be tested on {units}: it takes at least {LEAST_UNITS}."
+        blocks.append(Paragraph(text, "Wilcoxon's test."))
+        if test.unit_count < 2:
+            return blocks
+    else:
+        caption = (
+            f"Wilcoxon's signed-rank test of each pair over {units}, two-sided. The outcome is at "
+            f"{ALPHA}, after Holm's correction for {count(len(tests), 'test')}."
+        )
+        if len(tests) * 2 * 0.5**test.unit_count > ALPHA:
+            caption += f" With so many pairs and so few {test.unit}s, none can reach that level."
+    caption += (
+        f" The difference in {found.question.term} and Cliff's delta are the first one's; delta "
+        f"compares all of its {test.unit}s with all of the other's.{averaging(found)}"
+    )
+    shown = tests.dropna(axis="columns", how="all")
+    return [*blocks, table_of("wilcoxon", caption, shown, folded=len(tests) > _MOST_PAIRS_SHOWN)]
+
+
+def _friedman(found: Findings) -> list[Block]:
+    rows, unit = found.uncertainty.ranked_units, found.uncertainty.ranked_unit
+    present = rows.groupby("dataset")[found.by].transform("size")
+    every, rows = rows["dataset"].nunique(), rows[present == len(found.contenders)]
+    if rows["dataset"].nunique() < 2:
+        return []
+    sets, chi2, df, p = analysis.friedman(rows, measure=found.measure, by=found.by).iloc[0]
+    ranks = analysis.nemenyi_ranks(rows, alpha=ALPHA, **found.asking)
+    critical = (ranks["high"] - ranks["low"]).iloc[0]
+    best, *others = ranks[found.by]
+    close = list(ranks[found.by][1:][ranks["low"][1:] <= ranks["high"].iloc[0]])
+    noun = found.question.noun
+    if p > ALPHA:
+        finding = f"It does not show that the {noun}s differ"
+    elif not close:
+        finding = f"Nemenyi's test separates the first, {best}, from all the others"
+    else:
+        rest = "any other" if close == others else in_words(close)
+        finding = f"Nemenyi's test does not separate the first, {best}, from {rest}"
+    if sets < LEAST_UNITS:
+        finding += f". With so few {unit}s both tests are approximate and can detect little"
+    units = count(int(sets), unit)
+    if sets < every:
+        units = f"the {units} in which every {noun}'s {found.question.term} is defined"
+    blocks: list[Block] = [
+        Paragraph(
+            f"Over {units}, chi-squared is {chi2:.2f} with {count(int(df), 'degree')} of freedom "
+            f"({p_clause(p)}). {finding}.",
+            "Friedman's test.",
+        ),
+        Figure(
+            "critical-difference",
+            f"Mean rank by {found.question.term} over {units}; 1 is the best. A thick bar joins "
+            f"{noun}s that are closer than the critical difference (CD) of Nemenyi's test at "
+            f"{ALPHA}.{averaging(found)}",
+            partial(rank_plots.critical_difference, ranks.set_index(found.by)["rank"], critical),
+        ),
+    ]
+    if _as_the_papers(found):
+        caption = (
+            f"Mean rank over {unit}s. Each bar is Nemenyi's critical difference ({critical:.2f}) "
+            f"long, so two techniques differ at {ALPHA} when their bars do not overlap."
+        )
+        drawing = partial(plots.intervals, ranks, "rank", "Mean rank (1 is cheapest)")
+        blocks.append(Figure("nemenyi", caption + averaging(found), drawing))
+    pairs = analysis.nemenyi_pairs(rows, alpha=ALPHA, **found.asking)
+    caption = f"Nemenyi's test of each pair's difference in mean rank.{averaging(found)}"
+    return [*blocks, table_of("nemenyi", caption, pairs, folded=True)]
+
+
+def _scott_knott(found: Findings) -> list[Block]:
+    groups = found.groups
+    if groups is None:
+        return []
+    question, values = found.question, found.set_means.dropna()
+    over = f"the means of {count(len(values), 'data set')}"
+    if len(values) < len(found.datasets):
+        over += f", those in which every {question.noun}'s is defined"
+    if found.group_form != "two-stage":
+        values = found.splits.pivot(index=["run", "fold"], columns=found.by, values=found.measure)
+        over = count(len(values), "fold")
+    version = f"Group 1 is the best. {FORMS[found.group_form]}"
+    if not found.splits.duplicated(["dataset", found.by]).any():
+        version += " Here a set has one value for each, so the first stage only ranks them."
+    version += averaging(found)
+    quartiles = values.quantile([0.25, 0.5, 0.75]).T
+    quartiles.columns = pd.Index(["lower_quartile", "median", "upper_quartile"])
+    return [
+        Figure(
+            "scott-knott",
+            f"{question.axis} by Scott-Knott ESD group, over {over}. A box has the median and the "
+            f"quartiles, and its whiskers reach up to 1.5 times its length. {version}",
+            partial(rank_plots.boxes_by_group, values, groups, question.axis),
+        ),
+        table_of(
+            "scott-knott",
+            f"Scott-Knott ESD groups, with the quartiles of {question.term} over {over}. {version}",
+            groups.to_frame().join(quartiles).reset_index(),
+            folded=True,
+        ),
+    ]

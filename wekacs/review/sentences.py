@@ -1,0 +1,292 @@
+"""What is said of a review list, in sentences that every format shares."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekacs.data.kinds import number_text
+from wekacs.documents.user_text import rendered, verbatim
+from wekacs.documents.wording import amount, count, share
+from wekacs.errors import WekacsWarning
+from wekacs.models.fitted_model import Fitted
+from wekacs.models.predictions import Predictions
+from wekacs.review.calibration import Band, RiskCheck
+from wekacs.review.drift import FILES_OF_A_RELEASE, ColumnChange, describe_differences
+from wekacs.review.listing import FileChoice, Limit, Review, check_risks
+from wekacs.review.reasons import Reason
+from wekacs.review.risk import Risk, risk_of
+from wekacs.review.sizes import counts_lines, why_no_sizes
+from wekacs.words import in_words
+
+NO_REASON = "no metric stands out"
+
+_FOR_CHANCES = "For chances, train with --technique threshold --learner rf100."
+_MOST_LEFT_OUT = 3
+_LONGEST_VALUE = 40
+
+
+def answer(review: Review) -> str:
+    mine, *_, every = review.choices()
+    if not every.files:
+        return "The data has no rows."
+    if review.limit is None:
+        flagged = review.choice("flagged", review.is_flagged)
+        return f"The model flags {_extent(review, flagged, every)}. All are listed, riskiest first."
+    if not mine.files:
+        return "No file fits in the budget."
+    sentences = [f"Review {_extent(review, mine, every)}."]
+    if every.found:
+        sentences.append(
+            f"The list holds {mine.found:,} of the {count(every.found, 'faulty file')}."
+        )
+    elif every.found == 0:
+        sentences.append("No file in the data is labelled faulty.")
+    elif mine.expected is not None and every.expected is not None and not review.differences:
+        sentences.append(
+            f"Expect about {faults(mine.expected)} of them to be faulty, of "
+            f"{faults(every.expected)} in all."
+        )
+    return " ".join(sentences)
+
+
+def cautions(review: Review) -> list[str]:
+    """What the reader must not miss, apart from what has been warned of."""
+    if review.risk.basis == "flat":
+        if review.sizes is None:
+            order = "in the order of the data"
+        elif review.limit is not None and review.limit.is_of_size:
+            order = "by size alone: as many files as fit"
+        else:
+            order = "by size alone, largest first"
+        return [
+            "The model gives every file the same score, so it ranks nothing and cannot say how "
+            f"many faults to expect. The list is {order}. {_FOR_CHANCES}"
+        ]
+    if review.risk.basis == "score":
+        return [
+            f"The scores rank files but are not chances of a fault, since {review.risk.why}. So no "
+            "number of faults is expected, and the list may not be the best for its budget. "
+            f"{_FOR_CHANCES}"
+        ]
+    return []
+
+
+def warn_of_cautions(review: Review) -> None:
+    for caution in cautions(review):
+        warnings.warn(rendered(caution), WekacsWarning, stacklevel=3)
+
+
+def warnings_of(predictions: Predictions, unlike: list[ColumnChange]) -> list[str]:
+    """The warnings that a document repeats, since its reader does not see standard error."""
+    name, found = predictions.data.name, []
+    if unlike:
+        found.append(describe_differences(unlike, name))
+    if predictions.is_training_data:
+        found.append(
+            f"The model was trained on {verbatim(name)}, so it looks better here than it is."
+        )
+    return found
+
+
+def budget_notes(review: Review, names: list[str]) -> list[str]:
+    """`names` has each row's."""
+    limit, sizes = review.limit, review.sizes
+    if limit is None or not names:
+        return []
+    notes = [_budget(review, limit)]
+    mine, *by_size, _ = review.choices()
+    if sizes is not None and limit.is_of_size:
+        if limit.asked.unit == "lines" and not counts_lines(sizes.column):
+            notes.append(f"It was given in lines, so {sizes.unit} is taken to count them.")
+        smallest = sizes.values[sizes.values > 0].min()
+        if limit.most < smallest:
+            notes.append(f"The smallest file that is not empty has {sizes.text(smallest)}.")
+        if empty := int((sizes.values == 0).sum()):
+            notes.append(
+                f"The list has {count(empty, 'file')} of size 0, at no cost to the budget."
+            )
+        notes += _left_out(review, names)
+    if sizes is not None and (unknown := np.isnan(sizes.given)).any():
+        notes.append(
+            f"The size of {count(int(unknown.sum()), 'file')} is missing, and is taken to be the "
+            f"median, {sizes.text(sizes.values[unknown][0])}."
+        )
+    if mine.files == len(review.risks) > 0:
+        notes.append("It covers every file.")
+    if review.shortfall > 0:
+        notes.append(
+            f"The search was cut short: the best list's risks may add up to "
+            f"{review.shortfall:.2g} more than this one's."
+        )
+    best = max([mine, *by_size], key=lambda each: each.found or 0)
+    if best is not mine:
+        notes.append(f"Size alone did better here: {best.name} found {best.found:,}.")
+    elif by_size and mine.found is None and mine.expected is not None:
+        notes.append(
+            "The faults expected are the model's own, by which its list is always best. Only a "
+            "release with labels shows whether it beats size alone."
+        )
+    return notes
+
+
+def risk_note(review: Review) -> list[str]:
+    risk, fitted = review.risk, review.predictions.fitted
+    if not risk.is_chance or fitted.positive is None:
+        return []
+    source = {
+        "calibrated": "calibrated on held-out training files"
+        + (risk.why and f" and averaged with that from {risk.why}"),
+        "estimated": "as the learner estimates it",
+        "corrected": f"as the learner estimates it once the shift from {risk.why} is taken out",
+    }[risk.basis]
+    label = verbatim(fitted.header.target.labels[fitted.positive])
+    note = f"Risk is the chance that a file is faulty ({label}), {source}."
+    if (weights := fitted.class_weights) is not None:
+        note += (
+            " It assumes that faults are as common as in training, where "
+            f"{share(weights[fitted.positive], weights.sum())} of files had one."
+        )
+    if risk.is_one_tree:
+        note += " A single tree gives many files the same risk, so the faults expected are rough."
+    if review.is_cut_by_size:
+        note += (
+            " A budget in lines favours files whose risk is overrated, so it often holds a third "
+            "fewer faults than expected, or even half."
+        )
+    return [note]
+
+
+def reasons_note(review: Review) -> list[str]:
+    if not review.reasons or review.usual is None or review.risk.basis == "flat":
+        return []
+    profile, files = review.usual.profile, count(review.usual.profile.rows, "file")
+    among = {
+        "training": "the training files" + " that were not faulty" * (profile.positive is not None),
+        "all at hand": f"the {files} at hand",
+        "safer at hand": f"the safest {files} at hand, since the model finds a middling one risky",
+    }[review.usual.among]
+    note = (
+        "Reasons are what moved the model, not causes. Usual is the median or the commonest label "
+        f"of {among}."
+    )
+    if review.predictions.fitted.profile is None and len(review.risks) < FILES_OF_A_RELEASE:
+        note += " So few files do not show what is usual: give the whole release."
+    elif not all(review.reasons):
+        note += f" Where {NO_REASON}, the file is about as safe as a usual one, or safer."
+        if review.is_cut_by_size:
+            note += " It is listed because it is quick to read."
+    return [note]
+
+
+def profile_note(review: Review) -> list[str]:
+    if review.predictions.fitted.profile is not None:
+        return []
+    return [
+        "The model holds no profile of its training data, so this data could not be compared with "
+        "it. Train the model again with wekacs for that check."
+    ]
+
+
+def calibration_note(calibration: RiskCheck, risk: Risk) -> str:
+    whole = calibration.whole
+    found = f"{whole.found:,} of {count(whole.files, 'labelled file')}"
+    if not risk.is_chance:
+        return (
+            f"Calibration: the scores add up to {faults(whole.expected)}, and {found} are faulty."
+        )
+    verdict = {
+        "too high": "The risks are too high for this data.",
+        "too low": "The risks are too low for this data.",
+        "within chance": "The difference is within chance.",
+        "uneven": f"The total is within chance, but at risks of {band_text(calibration.worst)}, "
+        f"{faults(calibration.worst.expected)} were expected and "
+        f"{calibration.worst.found:,} found.",
+    }[calibration.verdict]
+    return f"Calibration: {found} are faulty, and {faults(whole.expected)} were expected. {verdict}"
+
+
+def calibration_lines(predictions: Predictions, trained: Fitted) -> list[str]:
+    """The check alone, for a listing that is no review. It needs labels, and risks to check."""
+    positive, probabilities = predictions.fitted.positive, predictions.prediction.probabilities
+    if positive is None or predictions.actual is None:
+        return []
+    risk = risk_of(trained, probabilities)
+    calibration = check_risks(predictions, risk.of(predictions.table, probabilities, positive))
+    return [calibration_note(calibration, risk)] if calibration and risk.is_chance else []
+
+
+def reasons_text(reasons: list[Reason]) -> str:
+    return "; ".join(map(_reason_text, reasons)) or NO_REASON
+
+
+def faults(expected: float) -> str:
+    return f"{expected:,.0f}" if expected >= 9.95 else f"{expected:.1f}"
+
+
+def band_text(band: Band) -> str:
+    return f"{band.lowest:.0%} to {band.highest:.0%}"
+
+
+def _extent(review: Review, part: FileChoice, every: FileChoice) -> str:
+    files = f"{part.files:,} of {count(every.files, 'file')}"
+    if review.sizes is None or part.size is None or every.size is None:
+        return files
+    whole = review.sizes.text(every.size)
+    return f"{files}, with {amount(part.size)} of {whole} ({share(part.size, every.size)})"
+
+
+def _budget(review: Review, limit: Limit) -> str:
+    asked, sizes = limit.asked, review.sizes
+    part = f"{100 * asked.amount:.6g}% of the " if asked.is_share else ""
+    if sizes is not None and limit.is_of_size:
+        most = sizes.text(np.floor(limit.most + 1e-6) if limit.most >= 100 else limit.most)
+        column = f" in column {verbatim(sizes.column)}" if sizes.unit == "lines" else ""
+        if asked.is_share:
+            return f"The budget is {part}{sizes.unit}{column}: {most}."
+        return f"The budget is {most}{column}."
+    budget = f"The budget is {part and f'{part}files: '}{count(int(limit.most), 'file')}."
+    if sizes is None:
+        why = why_no_sizes(review.predictions.data, review.predictions.fitted.effort)
+        return f"{budget} {why}, to count lines and to compare with size alone."
+    return budget
+
+
+def _left_out(review: Review, names: list[str]) -> list[str]:
+    """A budget in lines passes over the very files that a reader would look for first."""
+    assert review.sizes is not None
+    risks, sizes = review.risks, review.sizes
+    out = np.flatnonzero(~review.is_listed & (risks > risks[review.listed].max(initial=0)))
+    if not len(out) or review.risk.basis == "flat":
+        return []
+    first = out[np.lexsort((-sizes.values[out], -risks[out]))][:_MOST_LEFT_OUT]
+    named = [f"{names[row]} ({sizes.text(sizes.values[row])})" for row in first]
+    return [
+        f"Left out for their size, though riskier than any listed: {count(len(out), 'file')}, "
+        f"{'led by ' * (len(out) > len(first))}{in_words(named)}. A budget in files puts those "
+        "first."
+    ]
+
+
+def _reason_text(reason: Reason) -> str:
+    metric, value, usual = verbatim(reason.metric), _value(reason.value), _value(reason.usual)
+    if reason.usual is None:
+        return f"{metric} {value} (usually missing)"
+    if reason.usual == "":  # Prose or names, of which none is usual.
+        return f"{metric} {value}"
+    if isinstance(reason.value, float):
+        if value == usual:
+            value, usual = number_text(reason.value), number_text(reason.usual)
+        # A reader takes a metric that is named to be high.
+        if reason.value < reason.usual:
+            return f"{metric} {value} (below the usual {usual})"
+    return f"{metric} {value} (usual {usual})"
+
+
+def _value(value: Any) -> str:
+    if value is None:
+        return "missing"
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    return amount(value) if isinstance(value, float) else verbatim(value, _LONGEST_VALUE)
