@@ -274,7 +274,7 @@ def test_every_name_in_a_report_has_a_look_of_its_own():
         ({"learners": "a=j48,a=rf100"}, "Two different learners are called 'a'"),
         ({"learners": {"": "j48"}}, "A name must be text"),
         ({"learners": {"a": "nowhere:Thing"}}, "Cannot import nowhere:Thing"),
-        ({"learners": "sklearn.svm:SVC+sea=1"}, "Cannot create sklearn.svm:SVC: TypeError"),
+        ({"learners": "sklearn.svm:SVC+sea=1"}, "Unknown option of sklearn.svm:SVC 'sea'"),
         ({"techniques": {"none": "rus"}}, "own use for 'none'"),
         ({"techniques": {"inspect everything": "rus"}}, "own use for"),
         ({"techniques": "metacost+bag=3"}, "Did you mean 'bags'"),

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from wekacs.base.grammar import has_value, is_import_path, option_named, split_first, split_words
 from wekacs.bridge.families import CLASSIFIERS, FILTERS, Family
 from wekacs.bridge.schemes import classes_called
 from wekacs.errors import UsageError
@@ -13,11 +14,8 @@ from wekacs.learners.from_estimators import learner_of, output_of, step_of
 from wekacs.learners.learner import Learner
 from wekacs.learners.steps import Step
 from wekacs.learners.stock import ALIASES, WekaLearner
-from wekacs.user_code import built, parse_value
+from wekacs.user_code import argument_names, built_from_words
 
-_QUOTE_BRACKET_OR_JOIN = re.compile(r'"(?:\\.|[^"\\])*"|[()]|\+(?=\s*[A-Za-z_])')
-_IMPORT_PATH = re.compile(r"\s*[A-Za-z_][\w.]*[:.][A-Za-z_]\w*(?=\s*(\+|$))")
-_PARAMETER = re.compile(r"\s*\+\s*(\w+)=((?:\+(?=\d)|[^+])*)")
 _OTHER_USES = {
     "numbers": "It predicts numbers, which wekacs.evaluate scores. WekaClassifier takes labels.",
     "clusters": "It predicts no class. Fit it, and compare its labels_ with the classes.",
@@ -74,7 +72,7 @@ def behind_steps(learner: Learner, steps: Iterable[Any]) -> Learner:
 
 def names_python(text: str) -> bool:
     """Whether any part of a learner's text is an import path."""
-    if _import_path(text):
+    if _starts_with_python(text):
         return True
     _, rest = _first_stage(text)
     return rest is not None and names_python(rest)
@@ -82,35 +80,41 @@ def names_python(text: str) -> bool:
 
 def imported(given: Any) -> Any:
     """The object that text names by its import path alone, or else `given`."""
-    if isinstance(given, str) and (path := _import_path(given)):
-        described, rest = _described(path, given)
-        return given if rest else built(described)
+    if isinstance(given, str) and _starts_with_python(given):
+        made, rest = _python_stage(given)
+        return made if rest is None else given
     return given
 
 
 def _from_text(text: str) -> Learner:
-    if path := _import_path(text):
-        described, rest = _described(path, text)
-        made = built(described)
-        return behind_steps(_from_text(rest), [made]) if rest else as_learner(made)
-    stage, after = _first_stage(text)
-    return WekaLearner.parse(stage) if after is None else behind_steps(_from_text(after), [stage])
+    if _starts_with_python(text):
+        made, rest = _python_stage(text)
+        return as_learner(made) if rest is None else behind_steps(_from_text(rest), [made])
+    stage, rest = _first_stage(text)
+    return WekaLearner.parse(stage) if rest is None else behind_steps(_from_text(rest), [stage])
 
 
-def _described(path: str, text: str) -> tuple[dict[str, Any], str]:
-    """The class and parameters in "module:Class+k=3", and the text after them."""
-    described, rest = {"class": path.strip()}, text.removeprefix(path)
-    while parameter := _PARAMETER.match(rest):
-        described[parameter[1]], rest = parse_value(parameter[2].strip()), rest[parameter.end() :]
-    return described, rest.strip().removeprefix("+")
+def _python_stage(text: str) -> tuple[Any, str | None]:
+    """The object that "module:Class+k=3" starts with, and the text after its options."""
+    path, rest = split_first(text)
+    # A word with no value is the next step or the learner, unless it is an argument of the class.
+    flags = [name for name in argument_names(path) if name not in (*ALIASES, *SHORT_STEPS)]
+    words = []
+    while rest is not None:
+        word, after = split_first(rest)
+        if not has_value(word) and not (word.islower() and option_named(word, flags)):
+            break
+        words.append(word)
+        rest = after
+    return built_from_words(path, words), rest
 
 
 def _as_step(given: Any) -> Step:
-    if isinstance(given, str) and (path := _import_path(given)):
-        described, rest = _described(path, given)
-        given = built(described)
-        if rest:
-            raise UsageError(f"Give each step on its own, not {path}+{rest}.")
+    if isinstance(given, str) and _starts_with_python(given):
+        made, rest = _python_stage(given)
+        if rest is not None:
+            raise UsageError(f"Give each step on its own, not {given.strip()}.")
+        given = made
     if isinstance(given, Step):
         return given
     if isinstance(given, str):
@@ -135,35 +139,30 @@ def _first_stage(text: str) -> tuple[str, str | None]:
     """A step and the rest; or the learner, whose options may hold a +, and None."""
     name = re.split(r"[\s+]", text.strip())[0]
     is_learner = name.lower() in ALIASES or bool(classes_called(name, CLASSIFIERS))
-    split = _split_at_plus(text)
-    if is_learner and split and split[0].strip() == name:
+    stage, rest = split_first(text)
+    if rest and has_value(rest) and (stage == name if is_learner else _is_weka_step(name)):
+        raise UsageError(
+            f"{name} takes no +{split_words(rest)[0]}. Weka's options are written as on its "
+            "command line, as in 'j48 -M 5', and a short step's value after a colon: infogain:5."
+        )
+    if is_learner and rest and stage == name:
         raise UsageError(f"Steps go in front of the learner, as in log+j48, unlike {text!r}.")
-    if not is_learner and not split and _is_weka_step(name):
+    if not is_learner and not rest and _is_weka_step(name):
         raise UsageError(f"{name} is a step. Put a learner after it, as in {text.strip()}+j48.")
-    return (text, None) if is_learner or not split else split
-
-
-def _split_at_plus(text: str) -> tuple[str, str] | None:
-    """At the first + that is outside quotes and brackets, and that a word follows."""
-    depth = 0
-    for mark in _QUOTE_BRACKET_OR_JOIN.finditer(text):
-        depth += {"(": 1, ")": -1}.get(mark[0], 0)
-        if mark[0] == "+" and not depth:
-            return text[: mark.start()], text[mark.end() :]
-    return None
+    return (text, None) if is_learner or not rest else (stage, rest)
 
 
 def _is_weka_step(name: str) -> bool:
     return name.partition(":")[0] in SHORT_STEPS or bool(classes_called(name, FILTERS))
 
 
-def _import_path(text: str) -> str | None:
-    """The import path that `text` starts with. Without a colon, Weka's classes come first."""
-    if not (match := _IMPORT_PATH.match(text)):
-        return None
-    path = match[0].strip()
+def _starts_with_python(text: str) -> bool:
+    """Whether its first word is an import path. Without a colon, Weka's classes come first."""
+    path = split_first(text)[0]
+    if not is_import_path(path):
+        return False
     if ":" in path:
-        return None if path.partition(":")[0] in SHORT_STEPS else match[0]
+        return path.partition(":")[0] not in SHORT_STEPS
     package = path.partition(".")[0]
     is_java = package == "weka" or classes_called(path, CLASSIFIERS) or _is_weka_step(path)
-    return None if is_java or not importlib.util.find_spec(package) else match[0]
+    return not is_java and importlib.util.find_spec(package) is not None

@@ -1,16 +1,16 @@
 """A technique from what the user gave, text such as "metacost+bags=20" or an object; and back."""
 
 import dataclasses
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from wekacs.base.grammar import is_import_path, option_word, parse_settings, split_words
 from wekacs.errors import UsageError, unknown_name
 from wekacs.techniques.balanced import Balanced, balanced, unbalanced
 from wekacs.techniques.built_in import BUILT_IN
 from wekacs.techniques.own import Own, Sampler
 from wekacs.techniques.technique import NamesTechnique, Technique
-from wekacs.user_code import built, parse_options, parse_value
+from wekacs.user_code import built_from_words
 
 _BALANCED = "balanced"
 _OTHER_SPELLINGS = {
@@ -37,24 +37,15 @@ def as_technique(given: Any) -> Technique:
 
 def parse_technique(text: str) -> Technique:
     """A built-in technique, from text such as "rus+balanced" or "csb2+cost-start+rounds=20"."""
-    first, *words = _words(text.lower())
-    first, *words = (*_words(_OTHER_SPELLINGS.get(first, first)), *words)
+    first, *words = split_words(text.lower())
+    first, *words = (*split_words(_OTHER_SPELLINGS.get(_dashed(first), first)), *words)
     if first not in BUILT_IN:
         raise unknown_name("technique", first, technique_names())
     kind = BUILT_IN[first]
-    defaults = _parameters(kind())
-    chosen: dict[str, Any] = {}
-    for word in words:
-        if word == _BALANCED:
-            continue
-        name, equals, value = kind.option_words.get(word, word).partition("=")
-        field = name.strip().replace("-", "_")
-        if field not in defaults or not (equals or isinstance(defaults[field], bool)):
-            raise _bad_option(kind, word, field in defaults)
-        setting = parse_value(value.strip()) if equals else True
-        if chosen.setdefault(field, setting) != setting:
-            raise UsageError(f"The options of {text.strip()!r} contradict each other.")
-    return balanced(kind(**chosen)) if _BALANCED in words else kind(**chosen)
+    settings = (kind.option_words.get(_dashed(word), word) for word in words if word != _BALANCED)
+    offered = [_BALANCED, *kind.option_words]
+    technique = kind(**parse_settings(first, settings, _parameters(kind()), offered))
+    return balanced(technique) if _BALANCED in words else technique
 
 
 def built_in_technique(name: str, balance: bool, parameters: Mapping[str, Any]) -> Technique:
@@ -70,13 +61,13 @@ def technique_names() -> list[str]:
 
 def tidy_name(text: str) -> str:
     """The name in the results of a built-in technique that was asked for as `text`."""
-    first, *words = _words(text.lower())
+    first, *words = split_words(text.lower())
     respelt = _OTHER_SPELLINGS.get(first)
     return "+".join([respelt if respelt in BUILT_IN else first, *words])
 
 
 def names_python(text: str) -> bool:
-    return bool(re.fullmatch(r"[\w.]+[:.]\w+", _words(text)[0]))
+    return is_import_path(split_words(text)[0])
 
 
 def technique_text(technique: Technique) -> str | None:
@@ -89,7 +80,7 @@ def technique_text(technique: Technique) -> str | None:
     defaults = _parameters(type(technique)())
     short = {setting: word for word, setting in technique.option_words.items()}
     words = [
-        name.replace("_", "-") + ("" if value is True else f"={_spoken(value)}")
+        option_word(name, value)
         for name, value in _parameters(technique).items()
         if value != defaults[name]
     ]
@@ -112,28 +103,15 @@ def technique_key(technique: Technique) -> str:
 
 
 def _imported(text: str) -> Technique:
-    path, *words = _words(text)
-    options = parse_options(word for word in words if word != _BALANCED)
-    technique = as_technique(built({"class": path, **options}))
-    return balanced(technique) if _BALANCED in words else technique
+    path, *words = split_words(text)
+    options = [word for word in words if word.lower() != _BALANCED]
+    technique = as_technique(built_from_words(path, options))
+    return technique if options == words else balanced(technique)
 
 
-def _words(text: str) -> list[str]:
-    # A + before a digit belongs to a number, as in 1e+3.
-    return [word.strip() for word in re.split(r"\+(?!\d)", text)]
+def _dashed(word: str) -> str:
+    return word.replace("_", "-")
 
 
 def _parameters(technique: Any) -> dict[str, Any]:
     return dataclasses.asdict(technique)
-
-
-def _spoken(value: object) -> str:
-    return str(value).lower().removesuffix(".0")
-
-
-def _bad_option(kind: type[Technique], word: str, lacks_value: bool) -> UsageError:
-    if lacks_value:
-        return UsageError(f"The {kind.spelling} option {word} needs a value, as in {word}=20.")
-    names = (name.replace("_", "-") for name in _parameters(kind()))
-    offered = [_BALANCED, *kind.option_words, *names]
-    return unknown_name(f"{kind.spelling} option", word.partition("=")[0], offered)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from wekacs.base.grammar import split_list
 from wekacs.errors import UsageError
 from wekacs.learners import Learner, as_learner
 from wekacs.learners import spelling as learner_spelling
@@ -62,7 +63,7 @@ def named_learners(given: Any) -> list[Named[Learner]]:
 
 
 def named_techniques(given: Any) -> list[Named[Technique]]:
-    techniques = (_technique(*item) for item in _items(given, _pieces))
+    techniques = (_technique(*item) for item in _items(given, split_list))
     return _distinct("techniques", techniques, technique_spelling.technique_key)
 
 
@@ -98,18 +99,12 @@ def split_learners(text: str) -> list[str]:
     words = f"(?i:{'|'.join(ALIASES)})|{'|'.join(SHORT_STEPS)}"
     starts_one = rf"\s*(({words})\b|[A-Z]\w|[a-z_]\w*[.:][A-Za-z_]|{_NAME}=)"
     learners: list[str] = []
-    for piece in _pieces(text):
+    for piece in split_list(text):
         if learners and " " in learners[-1].strip() and not re.match(starts_one, piece):
             learners[-1] += f",{piece}"
         else:
             learners.append(piece)
     return [learner.strip() for learner in learners if learner.strip()]
-
-
-def _pieces(text: str) -> list[str]:
-    """What lies between the commas that are outside quotes and brackets."""
-    found = re.findall(r'(?:"(?:\\.|[^"\\])*"|\([^()]*\)|\[[^][]*\]|[^,])+', text)
-    return [piece for piece in found if piece.strip()]
 
 
 def _is_path(given: object) -> bool:

@@ -3,17 +3,19 @@
 from wekacs.user_code.failures import describe_failure
 from wekacs.user_code.fingerprint import fingerprint, is_installed
 from wekacs.user_code.importing import (
+    argument_names,
     built,
+    built_from_words,
     imported,
     imported_files,
     looking_in,
-    parse_options,
-    parse_value,
 )
 from wekacs.user_code.parameters import describe_object, one_line, own_copy, parameters
 
 __all__ = [
+    "argument_names",
     "built",
+    "built_from_words",
     "describe_failure",
     "describe_object",
     "fingerprint",
@@ -24,6 +26,4 @@ __all__ = [
     "one_line",
     "own_copy",
     "parameters",
-    "parse_options",
-    "parse_value",
 ]

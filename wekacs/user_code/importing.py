@@ -1,9 +1,9 @@
 """Objects named by import path, in text or in a TOML table. Importing runs the module's code."""
 
-import ast
 import contextlib
 import contextvars
 import importlib
+import inspect
 import pkgutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,10 +11,9 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
+from wekacs.base.grammar import parse_options
 from wekacs.errors import UsageError, describe_error
 from wekacs.user_code.fingerprint import is_installed
-
-_WORDS = {"true": True, "false": False, "none": None}
 
 _folders: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("folders", default=())
 # For each of the user's modules that was imported here, its file and what it held then.
@@ -69,20 +68,29 @@ def built(described: Any) -> Any:
         raise UsageError(f"Cannot create {path}: {describe_error(error)}") from error
 
 
-def parse_value(text: str) -> Any:
-    """A parameter's value as typed: a number, true, false, none, or else text."""
+def built_from_words(path: str, words: Iterable[str]) -> Any:
+    """The object that "module:Class+k=3" stands for, from its path and the words after that."""
+    parameters = _signature(path)
+    takes_any = parameters is None or any(each.kind is each.VAR_KEYWORD for each in parameters)
+    known = None if takes_any else argument_names(path)
+    return built({"class": path, **parse_options(path, words, known)})
+
+
+def argument_names(path: str) -> list[str]:
+    """The arguments that the class or function at `path` names."""
+    return [
+        each.name
+        for each in _signature(path) or ()
+        if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+    ]
+
+
+def _signature(path: str) -> list[inspect.Parameter] | None:
+    found = imported(path)
     try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
-        return _WORDS.get(text.lower(), text)
-
-
-def parse_options(words: Iterable[str]) -> dict[str, Any]:
-    """Arguments from words such as "bags=20" and "by-cost". One without a value is True."""
-    return {
-        name.strip().replace("-", "_"): parse_value(value.strip()) if equals else True
-        for name, equals, value in (word.partition("=") for word in words)
-    }
+        return list(inspect.signature(found).parameters.values())
+    except (TypeError, ValueError):  # It cannot be called, or is written in C.
+        return None
 
 
 def _put_on_path(module: str) -> None:

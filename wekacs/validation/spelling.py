@@ -1,12 +1,12 @@
 """A scheme from its text, such as "split:66" or "time:5+gap=90d", or from a splitter."""
 
 import dataclasses
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from wekacs.base.grammar import is_import_path, parse_settings, split_words
 from wekacs.errors import UsageError, unknown_name
-from wekacs.user_code import built, parse_options, parse_value
+from wekacs.user_code import built, built_from_words
 from wekacs.validation.bootstrap import Bootstrap
 from wekacs.validation.cross_project import CrossProject
 from wekacs.validation.folds import Folds
@@ -21,7 +21,6 @@ _SCHEMES: dict[str, type[Validation]] = {
     scheme.name: scheme
     for scheme in (Folds, PercentageSplit, Bootstrap, NextRelease, CrossProject, TimeOrder)
 }
-_IMPORT_PATH = re.compile(r"[\w.]+[:.][A-Za-z_]\w*")
 
 
 def chosen_validation(
@@ -51,11 +50,12 @@ def chosen_validation(
 
 def _scheme(given: Any, group_column: str | None, seed: int) -> Validation:
     if isinstance(given, str):
-        head, options = _words(given)
-        if _name(head) in _SCHEMES or not _IMPORT_PATH.fullmatch(head):
+        head, *words = split_words(given)
+        if _name(head) in _SCHEMES or not is_import_path(head):
             return _parsed(given)
-        given = {"class": head, **options}
-    given = built(given) if isinstance(given, Mapping) else given
+        given = built_from_words(head, words)
+    elif isinstance(given, Mapping):
+        given = built(given)
     is_splitter = hasattr(given, "split") or isinstance(given, Iterable)
     if not is_splitter or isinstance(given, type | Mapping):
         raise UsageError(
@@ -74,26 +74,15 @@ def validation_of(key: str) -> Validation:
 
 
 def _parsed(text: str) -> Validation:
-    head, options = _words(text)
+    head, *words = split_words(text)
     if (scheme := _SCHEMES.get(_name(head))) is None:
         raise unknown_name("validation", head.partition(":")[0], _SCHEMES)
-    fields = {field.name: field for field in dataclasses.fields(scheme)}
-    for option, value in options.items():
-        if option not in fields:
-            known = [name.replace("_", "-") for name in fields]
-            raise unknown_name(f"option of {scheme.name}", option.replace("_", "-"), known)
-        if isinstance(fields[option].default, bool) != isinstance(value, bool):
-            needs = "takes no value" if isinstance(fields[option].default, bool) else "needs one"
-            raise UsageError(f"In {text!r}, a value goes after =, and {option} {needs}.")
-    if first := head.partition(":")[2].strip():
-        options[next(iter(fields))] = parse_value(first.removesuffix("%").lower())
-    return scheme(**options)
+    defaults = {field.name: field.default for field in dataclasses.fields(scheme)}
+    # What follows a colon is the value of the first option.
+    if value := head.partition(":")[2].strip():
+        words.insert(0, f"{next(iter(defaults))}={value.removesuffix('%')}")
+    return scheme(**parse_settings(scheme.name, words, defaults))
 
 
 def _name(head: str) -> str:
     return head.partition(":")[0].strip().lower().replace("_", "-")
-
-
-def _words(text: str) -> tuple[str, dict[str, Any]]:
-    head, *words = (word.strip() for word in text.split("+"))
-    return head, parse_options(words)

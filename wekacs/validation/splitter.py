@@ -83,7 +83,7 @@ class Splitter(WithinSet):
         except WekacsError:
             raise
         except Exception as error:
-            hint = " Name their column with --groups." * ("groups" in str(error) and not groups)
+            hint = " Name their column with --groups." * (not groups and _takes_groups(splitter))
             raise UsageError(
                 f"{self} cannot split {subject.name}. {describe_error(error)}{hint}"
             ) from error
@@ -95,3 +95,9 @@ class Splitter(WithinSet):
         if column.isna().any():
             raise UsageError(f"{subject.name}: some rows have no group in {self.group_column!r}.")
         return [np.asarray(column if kind_of(column) == "numeric" else as_nominal(column))]
+
+
+def _takes_groups(splitter: Any) -> bool:
+    from sklearn.utils.metadata_routing import get_routing_for_object
+
+    return bool(get_routing_for_object(splitter).consumes("split", ["groups"]))
