@@ -170,6 +170,8 @@ def in_a_folder(folder, names):
         "01_20_2024 02_03_2024",
         "2023.12.31 2024.06.15",
         "app-1.9.1850 app-1.10.2010 app-1.11.2200",
+        "app-1.9.2010 app-2.0.1950",
+        "app-2.0-SNAPSHOT app-2.0",
         "app-1.2 app-1.2.1 app-1.3",
     ],
 )
@@ -177,14 +179,18 @@ def test_dates_and_versions_in_a_folder_are_put_oldest_first(names, tmp_path):
     assert Releases.read(in_a_folder(tmp_path, names.split()), {}).names == names.split()
 
 
-def test_dates_that_could_be_in_either_order_are_not_guessed(tmp_path):
-    with pytest.raises(wekacs.UsageError, match=r"order of the releases .* is not known"):
-        Releases.read(in_a_folder(tmp_path, ["01.02.2024", "02.01.2024"]), {})
+@pytest.mark.parametrize("names", [["02.01.2024", "01.02.2024"], ["31.12.23", "15.06.24"]])
+def test_dates_that_could_be_in_either_order_are_not_guessed(names, tmp_path):
+    folder = in_a_folder(tmp_path, names)
+    for given in (folder, sorted(folder.iterdir())):
+        with pytest.raises(wekacs.UsageError, match=r"releases .* is not known.*year first"):
+            Releases.read(given, {})
+    assert Releases.read([folder / f"{name}.csv" for name in names], {}).names == names
 
 
 def test_names_that_overrule_a_typed_order_draw_a_warning():
-    sets = [named(release(at), name) for at, name in enumerate(["31.12.23", "15.06.24"])]
-    with pytest.warns(wekacs.WekacsWarning, match="not taken as listed.*15.06.24, 31.12.23"):
+    sets = [named(release(at), name) for at, name in enumerate(["app-2.0", "app-1.0"])]
+    with pytest.warns(wekacs.WekacsWarning, match="not taken as listed.*app-1.0, app-2.0"):
         Releases.read(sets, {})
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wekacs.data.mined import a_window_apart
 from wekacs.data.options import split_names
+from wekacs.data.releases import FINISHED, is_pre_release
 from wekacs.errors import DataError, WekacsWarning, unknown_name
 from wekacs.mining.commits import Commit
 from wekacs.mining.git import Repository, printable
@@ -18,12 +19,8 @@ _NUMBERS = r"\d+(?:[._]\d+)+|(?:(?<![a-z])(?:v|r|rel|release|version)[-_/]?)\d+"
 _HAS_VERSION = re.compile(_NUMBERS, re.IGNORECASE)
 # As in 1.2, v3, go1.21.0, REL_14_2, core@2.0.1, 5.3.Final and 1.1.1k, but not 1.2.x.
 _RELEASE = re.compile(
-    rf".*?(?:{_NUMBERS})(?:[a-wyz]|[-._]?(?:final|ga|release|stable|lts|(?:post|p|sp)?\d+)|\+.*)?",
+    rf".*?(?:{_NUMBERS})(?:[a-wyz]|[-._]?(?:{FINISHED}|\d+)|\+.*)?",
     re.IGNORECASE,
-)
-_STAGE = r"rc|cr|alpha|beta|pre|preview|prerelease|dev|canary|next|milestone"
-_PRE_RELEASE = re.compile(
-    rf"nightly|snapshot|[\d*?\]].*(?<![a-z])(?:(?:{_STAGE})(?![a-z])|[abm][\d*?[])", re.IGNORECASE
 )
 
 
@@ -64,7 +61,8 @@ class Tags:
 
 
 def _releases(names: list[str]) -> list[str]:
-    if found := [each for each in names if _RELEASE.fullmatch(each) and not _is_early(each)]:
+    found = [each for each in names if _RELEASE.fullmatch(each) and not is_pre_release(each)]
+    if found:
         return found
     raise DataError(
         f"No tag looks like a final release, as v1.2.0 does. There are: {in_words(names)}. "
@@ -79,13 +77,9 @@ def _matching(names: list[str], patterns: list[str]) -> list[str]:
         found = [name for name in names if name == pattern or fnmatchcase(name, pattern)]
         if not found:
             raise unknown_name("tag", pattern, names)
-        final = [name for name in found if _is_early(pattern) or not _is_early(name)]
+        final = [name for name in found if is_pre_release(pattern) or not is_pre_release(name)]
         chosen += final or found
     return chosen
-
-
-def _is_early(name: str) -> bool:
-    return bool(_PRE_RELEASE.search(name.partition("+")[0]))
 
 
 def in_order(chosen: Mapping[str, str], commits: Sequence[Commit], head: int) -> list[Release]:
@@ -117,7 +111,7 @@ def in_order(chosen: Mapping[str, str], commits: Sequence[Commit], head: int) ->
 
 def _plainest_first(name: str) -> tuple[object, ...]:
     """v1.2.0 before a v1 that moves along with it."""
-    return _is_early(name), -len(re.findall(r"\d+", name)), len(name), name
+    return is_pre_release(name), -len(re.findall(r"\d+", name)), len(name), name
 
 
 def spaced(

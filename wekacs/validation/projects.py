@@ -1,22 +1,15 @@
 """Which project a data set belongs to, and which release of it it is."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from wekacs.data import Dataset
 from wekacs.data.catalogue import ENTRIES
+from wekacs.data.releases import AmbiguousDatesError, is_dated, release_ranks, split_version
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.validation.validation import Subject
 from wekacs.words import in_words
-
-# As in ant-1.7, groovy-1_6_BETA_1 or shop_v2. A lone number, as in prop-1 or kc3, is no version.
-_VERSIONED = re.compile(
-    r"(.*?)[-_ ]?v?(\d+(?:[._]\d+)+|(?<=(?<![a-z])v)\d++(?![._]\d))([-_. ]?[a-z].*)?", re.IGNORECASE
-)
-# As in 31.12.2023, 12_31_2023 or 11.2023.
-_YEAR_LAST = re.compile(r"(?:(\d\d?)[._])?(\d\d?)[._]((?:19|20)\d\d)")
 
 
 def project_of(subject: Subject) -> str | None:
@@ -26,8 +19,8 @@ def project_of(subject: Subject) -> str | None:
     """
     if subject.data.project is not None:
         return subject.data.project.casefold()
-    versioned = _VERSIONED.fullmatch(subject.data.name)
-    return ((versioned[1] or subject.folder).casefold() or None) if versioned else None
+    versioned = split_version(subject.data.name)
+    return ((versioned.project or subject.folder).casefold() or None) if versioned else None
 
 
 def software_of(subject: Subject) -> str | None:
@@ -48,10 +41,8 @@ def in_release_order(sets: Sequence[Subject]) -> list[Subject]:
     if len(set(keys)) < len(keys):
         raise UsageError(f"Two of {names} are the same release. Number them in a TOML study.")
     ordered = sorted(sets, key=dict(zip(sets, keys, strict=True)).__getitem__)
-    listed = [each.data.name for each in sets]
-    # A shell or a folder lists files by the alphabet, suffix and all. Any other order was meant.
-    is_alphabetical = listed in (sorted(listed), sorted(listed, key=lambda name: f"{name}.csv"))
-    if ordered != list(sets) and not is_alphabetical and sets[0].data.release is None:
+    is_overruled = ordered != list(sets) and _is_order_meant([each.data for each in sets])
+    if is_overruled and sets[0].data.release is None:
         warnings.warn(
             "The releases are not taken as listed, but by the numbers in their names, oldest "
             f"first: {', '.join(each.name for each in ordered)}. If that is wrong, rename them.",
@@ -65,10 +56,12 @@ def release_keys(sets: Sequence[Dataset]) -> list[Any] | None:
     """What each release is sorted by, or None if nothing tells their order."""
     if any(data.release is not None for data in sets):
         return [data.release for data in sets]
-    if all(dates := [_date(data.name) for data in sets]):
-        return _calendar_order([each for each in dates if each])
-    versions = [_version(data.name) for data in sets]
-    return _numbers([data.name for data in sets]) if None in versions else versions
+    try:
+        return release_ranks([data.name for data in sets])
+    except AmbiguousDatesError:
+        if _is_order_meant(sets):
+            return None
+        raise
 
 
 def check_folder_order(sets: Sequence[Dataset]) -> None:
@@ -78,7 +71,7 @@ def check_folder_order(sets: Sequence[Dataset]) -> None:
             data
             for data in sets
             if data.project == project
-            and (project or _version(data.name) is None or _date(data.name))
+            and (project or split_version(data.name) is None or is_dated(data.name))
         ]
         if len(own) > 1 and release_keys(own) is None:
             raise UsageError(
@@ -88,37 +81,7 @@ def check_folder_order(sets: Sequence[Dataset]) -> None:
             )
 
 
-def _date(name: str) -> tuple[int, ...] | None:
-    """The day and month in either order, and the year, where those stand in place of a version."""
-    versioned = _VERSIONED.fullmatch(name)
-    date = versioned and _YEAR_LAST.fullmatch(versioned[2])
-    return tuple(map(int, date.groups("1"))) if date else None
-
-
-def _calendar_order(dates: Sequence[tuple[int, ...]]) -> list[Any] | None:
-    """None if it depends on whether the day or the month comes first."""
-    day_first = [(year, second, first) for first, second, year in dates]
-    month_first = [(year, first, second) for first, second, year in dates]
-    readings = [keys for keys in (day_first, month_first) if all(key[1] <= 12 for key in keys)]
-    orders = {tuple(sorted(range(len(keys)), key=keys.__getitem__)) for keys in readings}
-    return readings[0] if len(orders) == 1 else None
-
-
-def _numbers(names: Sequence[str]) -> list[int] | None:
-    """If the names differ only in one number. A shell lists r10 before r2."""
-    words = [re.split(r"(\d+)", name.casefold()) for name in names]
-    if len(set(map(len, words))) == 1:
-        differing = [column for column in zip(*words, strict=True) if len(set(column)) > 1]
-        if len(differing) == 1 and differing[0][0].isdecimal():
-            numbers = list(map(int, differing[0]))
-            return numbers if len(set(numbers)) == len(names) else None
-    return None
-
-
-def _version(name: str) -> tuple[object, ...] | None:
-    if (versioned := _VERSIONED.fullmatch(name)) is None:
-        return None
-    suffix = (versioned[3] or "").casefold()
-    is_final = not re.match(r"[-_. ]?(alpha|beta|rc|pre|dev|[abm]\d)", suffix)
-    words = tuple(word.zfill(9) if word.isdigit() else word for word in re.split(r"(\d+)", suffix))
-    return tuple(map(int, re.split(r"[._]", versioned[2]))), is_final, words
+def _is_order_meant(sets: Sequence[Dataset]) -> bool:
+    """A shell or a folder lists files by the alphabet, suffix and all. Any other order is meant."""
+    listed = [data.name for data in sets]
+    return listed not in (sorted(listed), sorted(listed, key=lambda name: f"{name}.csv"))

@@ -12,12 +12,13 @@ from wekacs.data.checks.finding import Finding, options
 from wekacs.data.checks.numbering import FEW_ROWS
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, as_floats, kind_of
+from wekacs.data.releases import STAGE
 from wekacs.words import in_words
 
 DATES = "dates"
 _ORIGIN = "project or version"
 
-_STAGE = r"[-._+ ]?((rc|cr|alpha|beta|snapshot|pre|dev|final|ga|sp|release)|[abm]\d)[\w.+-]*"
+_STAGE = rf"[-._+ ]?({STAGE})[\w.+-]*"
 _VERSION = (
     rf"(v\d+([._]\d+)*|r?\d+\.\d+){_STAGE}|v\d+([._]\d+)*|r\d+([._]\d+)+"
     r"|([\w.-]*[a-z]\w*[-_ ]v?\d+\.\d+|v?\d+\.\d+\.\d+)[\w.+-]*"
