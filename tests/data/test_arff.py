@@ -127,9 +127,7 @@ ACCENTED = HEADER.replace("N,Y", "réussi,échoué") + "1,2,échoué\n3,?,réuss
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "latin-1"])
 def test_encodings_and_line_ends(encoding, line_end):
     raw = ACCENTED.replace("\n", line_end).encode(encoding)
     assert rows_of(read_text(raw)) == [[1, 2, "échoué"], [3, None, "réussi"]]

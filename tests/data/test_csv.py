@@ -99,7 +99,7 @@ def test_options_settle_what_the_file_does_not():
         (SPELLINGS["title"], "header is on line 2"),
         ("doors,c\n" + "2,x\n4,y\nmore,x\n" * 9, "'doors' has numbers and also 'more'"),
         ("day,c\n01/02/2024,x\n03/04/2024,y\n", "day or the month first"),
-        (RUSSIAN.encode("cp1251"), "cp1251"),
+        (RUSSIAN.encode("cp1251"), "read as cp1252.*--encoding"),
     ],
 )
 def test_a_judgement_is_reported(text, message):

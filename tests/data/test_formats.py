@@ -1,7 +1,7 @@
 """KEEL's dialect, the formats that are refused by name, and encodings."""
 
+import contextlib
 import datetime
-import gzip
 import io
 import pickle
 import shlex
@@ -10,8 +10,9 @@ import tarfile
 import pytest
 
 import wekacs
-from tests.data.helpers import FORMATS, HEADER, assert_weka_reads, read_text, rows_of, zipped
+from tests.data.helpers import FORMATS, HEADER, assert_weka_reads, read_text, rows_of
 from tests.support import cli
+from wekacs.study.toml_file import read_toml
 
 pytestmark = pytest.mark.filterwarnings("error::wekacs.WekacsWarning")
 
@@ -75,7 +76,6 @@ C45 = {"my t.names": "| classes\nyes, no.\na: continuous.\n", "my t.data": "2,no
         ({"t.xrff": XRFF}, "t.xrff", "XRFF", [[2, 1]]),
         ({"t.txt": "+1 1:0.5 2:3\n-1\n"}, "t.txt", "libsvm", [[0.5, 3, 1], [0, 0, -1]]),
         (C45, "my t.names", "C4.5", [[2, "no"]]),
-        (C45, "my t.data", "C4.5", [[2, "no"]]),
     ],
 )
 def test_the_command_in_a_refusal_converts_the_file(files, given, called, rows, tmp_path):
@@ -88,10 +88,10 @@ def test_the_command_in_a_refusal_converts_the_file(files, given, called, rows, 
     assert rows_of(read_text(cli(*words).stdout)) == rows
 
 
-def test_a_description_beside_a_data_file_is_not_c45(tmp_path):
-    (tmp_path / "t.names").write_text("1. Title: Parts\n2. Sources\nMade up.\n")
-    (tmp_path / "t.data").write_text("a,b\n1,x\n")
-    assert rows_of(wekacs.read(tmp_path / "t.data")) == [[1, "x"]]
+def test_c45s_rows_lack_their_header(tmp_path):
+    (tmp_path / "t.data").write_text(C45["my t.data"])
+    with pytest.raises(wekacs.DataError, match="Add a header row"):
+        wekacs.read(tmp_path / "t.data")
 
 
 @pytest.mark.parametrize(
@@ -109,33 +109,6 @@ def test_libsvms_dialects_are_refused_by_name(name, text, tmp_path):
     with pytest.raises(wekacs.DataError, match="libsvm") as caught:
         wekacs.read(tmp_path / name)
     assert ("Take out its comments" in str(caught.value)) == ("#" in text)
-
-
-NAMES = b"yes, no.\nsky: sun,\n rain,\n fog.\nwind: calm, gale.\n"
-C45_ROWS = b"| remark\nsun, calm, no.\nfog, gale, yes.\n"
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"t.data.gz": gzip.compress(C45_ROWS), "t.names": NAMES},
-        {"t.data.gz": gzip.compress(C45_ROWS), "t.names.gz": gzip.compress(NAMES)},
-        {"t.test": C45_ROWS, "t.names": NAMES},
-        {"t.zip": zipped({"d/t.data": C45_ROWS, "d/t.names": NAMES})},
-    ],
-    ids=" ".join,
-)
-def test_every_part_of_a_c45_set_is_refused_by_name(files, tmp_path):
-    for name, raw in files.items():
-        (tmp_path / name).write_bytes(raw)
-    with pytest.raises(wekacs.DataError, match=r"C4\.5"):
-        wekacs.read(tmp_path / next(iter(files)))
-
-
-def test_a_data_file_with_a_header_is_csv_whatever_lies_beside_it(tmp_path):
-    (tmp_path / "t.names").write_bytes(NAMES)
-    (tmp_path / "t.data").write_text("sky,wind,class\nsun,calm,no\n")
-    assert rows_of(wekacs.read(tmp_path / "t.data")) == [["sun", "calm", "no"]]
 
 
 def tar():
@@ -175,7 +148,7 @@ WESTERN = [
     *("José", "François", "Größe", "Zoë", "café", "año", "São", "Søren", "naïve", "città"),
     *("Åsa", "ÄÖÜ", "é", "Ação", "€5 each", "it\u2019s", "µs", "1\xa0a"),
 ]
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 @pytest.mark.parametrize("rows", [0, 12, 300])
@@ -196,9 +169,9 @@ def test_unicode_is_read_whatever_its_words(encoding):
 @pytest.mark.parametrize(
     ("encoding", "word", "note"),
     [
-        ("cp1251", "Москва", "cp1252, which gives 'Ìîñêâà'.*cp1251 gives 'Москва'"),
-        ("cp1253", "σφάλμα", "cp1252, which gives 'óöÜëìá'.*--encoding"),
-        ("cp932", "モジュール", "latin_1, which gives.*--encoding"),
+        ("cp1251", "Москва", "read as cp1252.*--encoding"),
+        ("cp1253", "σφάλμα", "read as cp1252.*--encoding"),
+        ("cp932", "モジュール", "read as latin_1.*--encoding"),
     ],
 )
 def test_another_script_draws_the_note_and_reads_when_named(encoding, word, note):
@@ -209,27 +182,25 @@ def test_another_script_draws_the_note_and_reads_when_named(encoding, word, note
 
 
 def test_utf_8_with_a_stray_byte():
-    with pytest.warns(wekacs.WekacsWarning, match="which gives 'José'"):
+    with pytest.warns(wekacs.WekacsWarning, match="read as cp1252"):
         data = read_text(b"\xef\xbb\xbfwho,c\nJos\xe9,x\n")
     assert (list(data.frame), rows_of(data)) == (["who", "c"], [["José", "x"]])
-    with pytest.warns(wekacs.WekacsWarning, match="line 2 is not.*which gives 'ZoÃ«' for 'Zoë'"):
-        read_text(b"who,c\nJos\xe9,x\n" + "Zoë,y\n".encode())
 
 
-def test_a_cell_that_is_utf_8_by_chance_does_not_make_the_file_mixed():
-    with pytest.warns(wekacs.WekacsWarning, match="not Unicode.*--encoding"):
-        read_text("状态,c\n打开,x\n关闭,y\n".encode("gbk"))
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("word", ["x", "Zoë", "имя"])
+def test_utf_16_needs_its_mark_or_its_name(word, encoding):
+    text = f"{word},c\n1,{word}\n"
+    with pytest.raises(wekacs.DataError, match=f"UTF-16 with no mark.*{encoding}"):
+        read_text(text.encode(encoding))
+    assert rows_of(read_text(text.encode(encoding), encoding=encoding)) == [[1, word]]
+    assert rows_of(read_text(f"\ufeff{text}".encode(encoding))) == [[1, word]]
 
 
-def test_utf_16_that_starts_with_neither_mark_nor_latin_letter_asks_for_its_name():
-    with pytest.raises(wekacs.DataError, match=r"UTF-16.*--encoding"):
-        read_text("имя,c\n1,x\n".encode("utf-16-le"))
-
-
-def test_a_wrong_guess_shows_what_it_gave_and_can_be_overruled():
+def test_a_wrong_guess_is_named_and_can_be_overruled():
     raw = "city,class\nŁódź,no\n".encode("cp1250")
-    with pytest.warns(wekacs.WekacsWarning, match="cp1252, which gives '£ódŸ'.*--encoding"):
-        read_text(raw)
+    with pytest.warns(wekacs.WekacsWarning, match="read as cp1252.*--encoding"):
+        assert rows_of(read_text(raw)) == [["£ódŸ", "no"]]
     assert rows_of(read_text(raw, encoding="cp1250")) == [["Łódź", "no"]]
     with pytest.raises(wekacs.DataError, match="another encoding"):
         read_text(raw, encoding="utf-8")
@@ -259,3 +230,18 @@ def test_a_lone_western_word_is_not_taken_for_chinese(word):
     text = f"name,loc,ratio,bug\n{rows}{word},1,0.5,0\n"
     with pytest.warns(wekacs.WekacsWarning, match="cp1252"):
         assert rows_of(read_text(text.encode("cp1252")))[-1][0] == word
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+def test_a_cost_file_in_any_of_them(encoding, tmp_path):
+    (tmp_path / "a.cost").write_bytes("% coût\r\n2 2\r\n0 7\r\n1 0\r\n".encode(encoding))
+    costs = wekacs.CostMatrix.read(tmp_path / "a.cost")
+    assert costs.for_labels("ab").tolist() == [[0, 7], [1, 0]]
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+def test_a_toml_study_in_any_of_them(encoding, tmp_path):
+    (tmp_path / "a.toml").write_bytes('data = "cm1"\r\ntarget = "größe"\r\n'.encode(encoding))
+    noting = pytest.warns(wekacs.WekacsWarning, match="read as cp1252")
+    with noting if encoding == "cp1252" else contextlib.nullcontext():
+        assert read_toml(tmp_path / "a.toml", ["data", "target"], ())["target"] == "größe"

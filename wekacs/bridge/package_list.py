@@ -29,7 +29,7 @@ def zip_of(name: str, version: str) -> bytes:
     except maven.FetchError as error:
         page = f"{maven.without_password(address())}/{name}/"
         raise _by_hand(error, f"the zip that {page} offers") from None
-    link = properties(described).get("PackageURL", "")
+    link = properties(described, maven.without_password(entry)).get("PackageURL", "")
     if urlsplit(link).scheme not in ("http", "https"):
         raise maven.FetchError(
             f"{maven.without_password(entry)} does not say where the zip of {name} is."

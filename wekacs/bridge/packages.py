@@ -1,6 +1,5 @@
 """Installed packages, in the layout of a Weka home: packages/NAME/{Description.props,*.jar,lib}."""
 
-import codecs
 import functools
 import hashlib
 import os
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
+from wekacs.base.encoding import decode
 from wekacs.errors import WekacsWarning
 
 DESCRIPTION = "Description.props"
@@ -29,7 +29,7 @@ class Package:
 
     @staticmethod
     def read(folder: Path) -> "Package":
-        fields = properties((folder / DESCRIPTION).read_bytes())
+        fields = properties((folder / DESCRIPTION).read_bytes(), folder / DESCRIPTION)
         needs = re.findall(r"([\w.-]+)\s*(?:\(([^)]*)\))?", fields.get("Depends", ""))
         others = tuple((name, bound.replace(" ", "")) for name, bound in needs if name != "weka")
         return Package(fields.get("PackageName", ""), fields.get("Version", "0"), others, folder)
@@ -64,12 +64,16 @@ class Package:
         return f"{self.version} ({hashlib.sha256(b''.join(digests)).hexdigest()[:8]})"
 
 
-def properties(content: bytes) -> dict[str, str]:
-    """A file of Java properties: Latin-1, in which a backslash escapes or continues the line."""
-    text = content.removeprefix(codecs.BOM_UTF8).decode("latin-1")
-    text = re.sub(r"\\\r?\n[ \t]*", "", text)
-    fields = re.findall(r"(?m)^[ \t]*(\w+)[ \t]*[=:](.*)", text)
-    return {name: re.sub(r"\\(.)", r"\1", value.strip()) for name, value in fields}
+def properties(content: bytes, name: object) -> dict[str, str]:
+    """A file of Java properties. Like Java, it takes nothing from one with a bad \\u escape."""
+    import javaproperties  # Its writer of XML takes long to import.
+
+    try:
+        fields = javaproperties.loads(decode(content))
+    except javaproperties.InvalidUEscapeError as error:
+        warnings.warn(f"{name} cannot be read: {error}.", WekacsWarning, stacklevel=1)
+        return {}
+    return {key: value.strip() for key, value in fields.items()}
 
 
 def own_home() -> Path:

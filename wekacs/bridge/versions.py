@@ -9,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from wekacs.bridge import maven
+from wekacs.bridge.packages import properties
 from wekacs.errors import JavaError, UsageError
 
 BUNDLED = "3.9.7"
@@ -109,8 +110,8 @@ def published_as(archive: zipfile.ZipFile, name: str = "[^/]+") -> tuple[str, st
     pattern = re.compile(f"META-INF/maven/{maven.WEKA_GROUP}/({name})/pom.properties")
     for path in archive.namelist():
         if found := pattern.fullmatch(path):
-            version = re.search(r"(?m)^version=(\S+)", archive.read(path).decode("latin-1"))
-            return (found[1], version[1]) if version else None
+            version = properties(archive.read(path), path).get("version")
+            return (found[1], version) if version else None
     return None
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.encoding import decode
 from wekacs.base.public import public
 from wekacs.data.kinds import Floats, label_text, number_text
 from wekacs.errors import UsageError, WekacsWarning, unknown_name
@@ -56,7 +57,7 @@ class CostMatrix:
     def read(cls, path: str | os.PathLike[str], labels: Iterable[object] | None = None) -> Self:
         """From a Weka .cost file: a line with the number of rows and columns, then the rows."""
         try:
-            text = Path(path).expanduser().read_text(encoding="utf-8-sig", errors="replace")
+            text = decode(Path(path).expanduser().read_bytes())
         except OSError as error:
             raise UsageError(
                 f"Cannot read the cost file {path}: {error.strerror}. "

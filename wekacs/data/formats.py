@@ -43,7 +43,7 @@ def read_file(
                 lines = _first_lines(text)
                 if file.suffix == ".arff" or _declares_columns(lines):
                     return _read_arff(text, stem), True
-                refuse_text(lines, file, origin)
+                refuse_text(lines, file.suffix, origin)
                 data = read_csv(text, options)
     data.name = data.relation = stem
     return data, False

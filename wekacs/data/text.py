@@ -1,28 +1,17 @@
 """From bytes to lines of text, within the limits."""
 
-import codecs
 import contextlib
-import io
-import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
-
+from wekacs.base.encoding import text_stream, warn_unless_unicode, without_mark
 from wekacs.data.limits import Limits
 from wekacs.data.origin import Origin
 from wekacs.data.unpacking import Unpacked, unpacked
-from wekacs.errors import UsageError
 
 _CHUNK = 1 << 20
 _LONGEST_SHOWN = 60
-# A byte order mark, also as cp1252 shows UTF-8's.
-_MARK = re.compile("^(\ufeff|ï»¿)")
-_ODD_BYTE = re.compile(rb"[\x80-\xff]")
-_ODD_PAIR = re.compile(rb"[\x80-\xff][\x80-\xff]")
-_CELL_END = re.compile(rb"[,;\t\r\n]")
 
 
 def shown(value: str) -> str:
@@ -48,7 +37,7 @@ class Text(Origin):
             self.line += 1
             if len(line) > self.limits.max_line_length or "\0" in line:
                 self._check(line.rstrip("\r\n"), self.line)
-            yield _MARK.sub("", line) if self.line == 1 else line
+            yield without_mark(line) if self.line == 1 else line
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """The remaining text in runs of whole lines, each with the number of its first line."""
@@ -73,7 +62,7 @@ class Text(Origin):
         if "\0" in line:
             raise self.error(
                 "there is a zero byte, so the file is damaged or not text. "
-                "If it is UTF-16, say so with --encoding.",
+                "If it is UTF-16 with no mark, give --encoding utf-16-le or utf-16-be.",
                 number,
             )
 
@@ -89,66 +78,13 @@ def open_text(source: Path | IO[Any], name: str, limits: Limits) -> Iterator[Tex
 @contextlib.contextmanager
 def decoded(file: Unpacked, origin: Origin, encoding: str | None = None) -> Iterator[Text]:
     """The text of `file`, in `encoding`, or else in Unicode or the Western code page."""
-    if encoding is None or file.is_text_stream:
-        encoding = _encoding_of(file.stream.read(), origin)
-        file.stream.seek(0)
+    given = None if file.is_text_stream else encoding
     try:
-        stream = io.TextIOWrapper(file.stream, encoding, newline="")
-    except LookupError:
-        raise UsageError(f"Unknown encoding {encoding!r}.") from None
-    try:
-        with stream:
+        with text_stream(file.stream, given) as stream:
             yield Text(stream, origin.name, origin.limits)
     except UnicodeError as error:
         raise origin.error(
             f"the text is damaged or in another encoding ({error}). Name it with --encoding."
         ) from None
-
-
-def _encoding_of(raw: bytes, origin: Origin) -> str:
-    # With no chunk to judge by, the first of these that decodes every byte wins. Statistics on a
-    # table's few words take Western names for Cyrillic, and sound UTF-8 for UTF-16.
-    candidates = [json.detect_encoding(raw).removesuffix("-sig"), "cp1252", "latin_1"]
-    encoding = charset_normalizer.from_bytes(
-        raw, cp_isolation=candidates, steps=1, chunk_size=0, preemptive_behaviour=False
-    )[0].encoding
-    # A zero byte gets its own message.
-    if not encoding.startswith("utf") and b"\0" not in raw:
-        origin.warn(_note_on(raw, encoding))
-    return encoding
-
-
-def _note_on(raw: bytes, encoding: str) -> str:
-    example = _telling_cell(raw)
-    western, central, cyrillic, unicode = (
-        shown(example.decode(each, "replace")) for each in (encoding, "cp1250", "cp1251", "utf_8")
-    )
-    if unicode != western and "\ufffd" not in unicode and (line := _stray_line(raw)):
-        return (
-            f"the text is partly UTF-8, but line {line} is not. So all of it was read as "
-            f"{encoding}, which gives {western} for {unicode}. Save it in one encoding, or name "
-            "another with --encoding."
-        )
-    return (
-        f"the text is not Unicode and was read as {encoding}, which gives {western}. "
-        "If that is wrong, name the encoding with --encoding: for example, "
-        f"cp1250 gives {central} and cp1251 gives {cyrillic}."
-    )
-
-
-def _stray_line(raw: bytes) -> int | None:
-    """The first line that is not UTF-8, if most of the odd letters are."""
-    text = raw.decode(errors="replace")
-    # In an East Asian code page, a cell here and there is valid UTF-8 by chance.
-    if 2 * text.count("\ufffd") > len(text) - len(text.encode("ascii", "ignore")):
-        return None
-    return text.partition("\ufffd")[0].count("\n") + 1
-
-
-def _telling_cell(raw: bytes) -> bytes:
-    """A cell by which to judge the encoding. Two odd bytes in a row show a misreading best."""
-    start = len(codecs.BOM_UTF8) if raw.startswith(codecs.BOM_UTF8) else 0
-    found = _ODD_PAIR.search(raw, start) or _ODD_BYTE.search(raw, start)
-    at = found.start() if found else start
-    before, after = raw[max(start, at - _LONGEST_SHOWN // 2) : at], raw[at : at + _LONGEST_SHOWN]
-    return _CELL_END.split(before)[-1] + _CELL_END.split(after)[0]
+    if given is None:
+        warn_unless_unicode(origin.name, stream.encoding)

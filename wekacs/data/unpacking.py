@@ -6,7 +6,6 @@ import errno
 import gzip
 import lzma
 import os
-import posixpath
 import re
 import tempfile
 import zipfile
@@ -17,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from wekacs.data.origin import Origin
-from wekacs.data.suffixes import DOCUMENTS, TABLES, suffix_of, without_packing
+from wekacs.data.suffixes import DOCUMENTS, TABLES, suffix_of
 from wekacs.errors import WekacsError
 from wekacs.words import first_few
 
@@ -37,7 +36,6 @@ _LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 _PAPERWORK = re.compile(
     r"(?i)(read[-_ ]?me|licen[sc]e|copying|copyright|notice|citation|authors|changelog)(?![a-z])"
 )
-MOST_BYTES_OF_NAMES = 100_000
 _DAMAGE = (
     OSError,
     EOFError,
@@ -56,8 +54,6 @@ class Unpacked:
     suffix: str
     is_text_stream: bool = False
     is_zipped_workbook: bool = False
-    # The start of the .names file that lay beside it in a zip.
-    names_beside: bytes = b""
 
     def start(self) -> bytes:
         """Enough of the first bytes to tell the format by."""
@@ -114,9 +110,7 @@ def _inside(file: Unpacked, origin: Origin, stack: contextlib.ExitStack) -> Unpa
     for kind, (signature, decompress) in _COMPRESSIONS.items():
         if re.match(signature, start):
             with _reporting_damage(origin, f"{kind} file"), decompress(file.stream) as stream:
-                inner = _copied(stream, file.suffix, origin, stack)
-            inner.names_beside = file.names_beside
-            return inner
+                return _copied(stream, file.suffix, origin, stack)
     if not start.startswith(_ZIP):
         return None
     with (
@@ -138,18 +132,7 @@ def _inside(file: Unpacked, origin: Origin, stack: contextlib.ExitStack) -> Unpa
                 "the zip archive is packed in a rare way. Unpack it first."
             ) from None
         with stream:
-            inner = _copied(stream, suffix_of(member.filename), origin, stack)
-        inner.names_beside = _names_beside(member, archive)
-        return inner
-
-
-def _names_beside(table: zipfile.ZipInfo, archive: zipfile.ZipFile) -> bytes:
-    wanted = posixpath.splitext(without_packing(table.filename))[0].lower() + ".names"
-    for member in archive.infolist():
-        if member.filename.lower() == wanted and not member.flag_bits & 1:
-            with archive.open(member) as stream:
-                return stream.read(MOST_BYTES_OF_NAMES)
-    return b""
+            return _copied(stream, suffix_of(member.filename), origin, stack)
 
 
 @contextlib.contextmanager

@@ -1,9 +1,7 @@
 """The size and complexity of each version of a file, by lizard."""
 
-import codecs
 import contextlib
 import importlib.metadata
-import io
 import json
 import math
 import subprocess
@@ -13,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from wekacs.base.encoding import decode
 from wekacs.errors import UsageError, WekacsError
 from wekacs.mining.batches import Batches
 from wekacs.mining.git import Repository
@@ -83,10 +82,7 @@ def measure(
 
 
 def _measured(version: Version, raw: bytes, lizards: "_Lizards") -> Measured:
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    source = io.TextIOWrapper(
-        io.BytesIO(raw), "utf-16" if is_wide else "utf-8-sig", "replace"
-    ).read()
+    source = decode(raw)
     lines = [line for line in source.split("\n") if line.strip()]
     if not lines or "\0" in source or source.startswith(_LFS_POINTER):
         return Measured()

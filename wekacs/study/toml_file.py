@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
+from wekacs.base.encoding import decode
 from wekacs.data.suffixes import PACKINGS, TABLES
 from wekacs.errors import UsageError, unknown_name
 from wekacs.study.arguments import FLAGS, LIST_OPTIONS, TEXT_OPTIONS, as_list
@@ -17,7 +18,7 @@ _TEXTS = (*TEXT_OPTIONS, "effort", "test", "file", "project", "groups", "measure
 def read_toml(path: Path, known: Sequence[str], overridden: Collection[str]) -> dict[str, Any]:
     """Its settings, without those `overridden`: neither the study's nor a single set's."""
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads(decode(path.read_bytes(), str(path)))
     except OSError as error:
         raise UsageError(f"Cannot read the study {path}: {error.strerror}.") from None
     except ValueError as error:
