@@ -14,7 +14,7 @@ import tempfile
 import time
 
 import wekacs
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 
 TARGET, AIM = 2.5, 1.5
 J48, FOREST = "weka.classifiers.trees.J48", "weka.classifiers.trees.RandomForest"

@@ -9,9 +9,9 @@ import os
 import subprocess
 import sys
 
-from wekacs.bridge.elsewhere import DROPPED
-from wekacs.bridge.packages import classes_of
-from wekacs.bridge.versions import BUNDLED, LAST_OF_LINE, jar_of
+from wekacs.bridge.install.missing_classes import DROPPED
+from wekacs.bridge.install.packages import classes_of
+from wekacs.bridge.install.versions import BUNDLED, LAST_OF_LINE, jar_of
 
 LISTING = """
 from wekacs.bridge.families import FAMILIES

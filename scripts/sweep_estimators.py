@@ -24,9 +24,9 @@ import numpy as np
 import pandas as pd
 
 import wekacs
-from wekacs.bridge import packages
 from wekacs.bridge.classifiers import takes_class
 from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS, EVALUATORS
+from wekacs.bridge.install import packages
 from wekacs.bridge.jvm import start, weka_version
 from wekacs.bridge.schemes import Scheme, members
 from wekacs.data.kinds import TEXT

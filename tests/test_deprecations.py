@@ -5,8 +5,8 @@ import pytest
 from tests.support import python
 
 OURS = [
-    ("DeprecationWarning", "wekacs.data.workbook"),
-    ("PendingDeprecationWarning", "wekacs.data.workbook"),
+    ("DeprecationWarning", "wekacs.data.formats.workbook"),
+    ("PendingDeprecationWarning", "wekacs.data.formats.workbook"),
     ("FutureWarning", "sklearn.utils.deprecation"),
 ]
 

@@ -10,8 +10,8 @@ import platformdirs
 import pytest
 
 from tests.support import run, weka_jar
-from wekacs.bridge import class_archive
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install import class_archive
+from wekacs.bridge.install.settings import Settings
 
 BUNDLED = Settings()
 

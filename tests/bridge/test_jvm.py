@@ -7,8 +7,8 @@ import pytest
 
 import wekacs
 from tests.support import missing, python
+from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.jvm import start
-from wekacs.bridge.settings import Settings
 
 
 def printed(source, **options):

@@ -3,8 +3,8 @@
 import pytest
 
 import wekacs
+from wekacs.bridge.install.packages import properties
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.packages import properties
 
 TEXT = (
     "! remark\r\nAuthor : Jos\\u00e9 Mu\xf1oz\r\nPackageURL=https\\://example.org/a.zip\r\n"

@@ -9,11 +9,11 @@ import wekacs
 from tests.support import WRAPPER_JARS, cli, raw_file, run, weka_jar
 from wekacs import UsageError
 from wekacs.bridge.command import Complaints, weka_command
-from wekacs.bridge.elsewhere import DROPPED, whereabouts
+from wekacs.bridge.install.missing_classes import DROPPED, whereabouts
+from wekacs.bridge.install.packages import classes_of
+from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.nested_names import spelt_out
-from wekacs.bridge.packages import classes_of
 from wekacs.bridge.schemes import Scheme
-from wekacs.bridge.settings import Settings
 from wekacs.cli.main import app
 from wekacs.learners.spelling import parse_learner
 

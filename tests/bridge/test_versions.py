@@ -16,7 +16,7 @@ from tests.made_up import (
     write_arff,
 )
 from tests.support import WRAPPER_JARS, built_set, cli, weka_jar
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 
 
 def folds_under(version, out, *arguments):

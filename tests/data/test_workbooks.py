@@ -106,7 +106,7 @@ def test_an_error_in_ods_is_not_an_empty_cell():
     ],
 )
 def test_a_fault_of_ours_is_not_blamed_on_the_file(function, fault, monkeypatch):
-    monkeypatch.setattr(f"wekacs.data.workbook.{function}", mock.Mock(side_effect=fault))
+    monkeypatch.setattr(f"wekacs.data.formats.workbook.{function}", mock.Mock(side_effect=fault))
     with pytest.raises(fault):
         read_text(workbook())
 

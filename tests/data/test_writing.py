@@ -12,7 +12,8 @@ import pytest
 
 import wekacs
 from tests.data.helpers import HEADER, assert_weka_reads, kinds_of, read_text, rows_of, written
-from wekacs.data import replacing, write_csv
+from wekacs.base.files import replacing
+from wekacs.data import write_csv
 
 
 @pytest.mark.parametrize(

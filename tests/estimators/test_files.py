@@ -12,9 +12,9 @@ import wekacs
 from tests.estimators.weka_itself import weka_predictions
 from tests.support import weka
 from wekacs import J48, DataError, UsageError, load_model, save_model
+from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.serialization import to_bytes
-from wekacs.bridge.settings import Settings
 
 VERSION_1 = Path(__file__).with_name("version-1")
 MODELS = [

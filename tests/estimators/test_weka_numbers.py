@@ -12,7 +12,7 @@ import wekacs
 from tests.estimators.weka_itself import weka_predictions
 from tests.support import EXPECTED, built_set
 from wekacs import J48, WekaKFold
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 
 WITH_PACKAGE = ":".join(Settings().class_path())
 

@@ -9,7 +9,7 @@ import threading
 import zipfile
 
 from tests.support import WRAPPER_JARS, maven_jar
-from wekacs.bridge.maven import WEKA_GROUP
+from wekacs.bridge.install.maven import WEKA_GROUP
 
 _FROM_MAVEN = (
     (WEKA_GROUP, "weka-stable", "3.6.14"),

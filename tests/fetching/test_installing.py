@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 from tests.fetching.repository import package_zip, zipped
 from tests.support import cli, smote_jar, weka_jar
 from wekacs import UsageError, WekacsWarning
-from wekacs.bridge import installing, package_list
-from wekacs.bridge.maven import WEKA_GROUP
-from wekacs.bridge.packages import installed, own_home
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install import installing, package_list
+from wekacs.bridge.install.maven import WEKA_GROUP
+from wekacs.bridge.install.packages import installed, own_home
+from wekacs.bridge.install.settings import Settings
 from wekacs.cli.main import app
 
 pytestmark = pytest.mark.usefixtures("repository")

@@ -20,7 +20,7 @@ from tests.support import (
     raw_file,
     smote_jar,
 )
-from wekacs.bridge import installing
+from wekacs.bridge.install import installing
 
 SMOTE = "weka.filters.supervised.instance.SMOTE"
 FILTERED = 'FilteredClassifier -F "SMOTE -P 200" -W J48'

@@ -10,9 +10,9 @@ import pytest
 from tests.made_up import J48, confusion_in, write_arff
 from tests.support import SHORT_LIVED_JAVA, cli, weka, weka_jar
 from wekacs import UsageError
-from wekacs.bridge import versions
-from wekacs.bridge.maven import WEKA_GROUP
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install import versions
+from wekacs.bridge.install.maven import WEKA_GROUP
+from wekacs.bridge.install.settings import Settings
 
 
 def cached():

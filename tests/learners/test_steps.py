@@ -13,7 +13,7 @@ import wekacs
 from tests.extending.studies import compare, counts, counts_by_scikit_learn
 from tests.made_up import FOREST, J48, counts_of, summed_counts, weka_confusion, write_arff
 from tests.support import cli, weka_jar
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 SELECTED = "weka.classifiers.meta.AttributeSelectedClassifier"

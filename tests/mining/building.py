@@ -7,7 +7,7 @@ import warnings
 
 import wekacs
 from tests.support import missing
-from wekacs.mining.request import DAY, Request
+from wekacs.mining.request import DAY, MiningRequest
 from wekacs.mining.run import mine
 
 START = 1_577_880_000  # Noon on 2020-01-01.
@@ -93,7 +93,9 @@ class Repo:
         """Each table by its tag. What was warned of is in `warned`."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            self.outcome = mine(Request(path or self.path, self.out, **{"jobs": 1, **options}))
+            self.outcome = mine(
+                MiningRequest(path or self.path, self.out, **{"jobs": 1, **options})
+            )
         self.warned = "\n".join(str(each.message) for each in caught)
         tables = self.outcome.tables.items()
         return {table.tags[0]: wekacs.read(self.out / name) for name, table in tables}

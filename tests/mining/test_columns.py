@@ -5,8 +5,8 @@ import random
 import pandas as pd
 
 from tests.mining.building import BOB, Repo, code, row
-from wekacs.mining import measuring
-from wekacs.mining.past import Past
+from wekacs.mining import code_metrics
+from wekacs.mining.history_metrics import HistoryMetrics
 
 C = """\
 /* GENERATED CODE is what this prints. */
@@ -48,7 +48,7 @@ def test_history_through_a_rename_and_a_merge(repo):
     repo.merge(300, "side")
     repo.git("tag", "v1.0")
     data = repo.mine()["v1.0"]
-    assert Past(*row(data, "lib/new.py", *Past._fields)) == Past(
+    assert HistoryMetrics(*row(data, "lib/new.py", *HistoryMetrics._fields)) == HistoryMetrics(
         changes=4,
         recent_changes=2,
         churn=8 + 3,
@@ -59,7 +59,7 @@ def test_history_through_a_rename_and_a_merge(repo):
         prior_fixes=2,
         recent_fixes=1,
     )
-    assert row(data, "quiet.py", *Past._fields) == [1, 0, 8, 0, 1, 300, 300, 0, 0]
+    assert row(data, "quiet.py", *HistoryMetrics._fields) == [1, 0, 8, 0, 1, 300, 300, 0, 0]
 
 
 def test_a_rebase_leaves_a_file_its_age(repo):
@@ -156,14 +156,14 @@ def test_each_version_of_a_file_is_measured_once(repo, monkeypatch):
     repo.move(2, "b.py", "c.py")
     repo.git("tag", "v2.0")
     repo.commit(3, "Go on")
-    asked, ask = [], measuring._Lizards.ask
-    monkeypatch.setattr(measuring._Lizards, "ask", lambda *all: asked.append(all) or ask(*all))
+    asked, ask = [], code_metrics._Lizards.ask
+    monkeypatch.setattr(code_metrics._Lizards, "ask", lambda *all: asked.append(all) or ask(*all))
     repo.mine()
     assert len(asked) == 3
 
 
 def test_a_file_that_takes_lizard_too_long_keeps_its_row(repo, monkeypatch):
-    monkeypatch.setattr(measuring, "SECONDS_A_FILE", 0.5)
+    monkeypatch.setattr(code_metrics, "SECONDS_A_FILE", 0.5)
     repo.start("z.py").commit(1, "Add a table", {"huge.c": "int f() { if (a) b(); }\n\n" * 200_000})
     repo.finish()
     head = repo.mine()["HEAD"]

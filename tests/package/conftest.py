@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.support import cli, weka
-from wekacs.bridge.settings import OWN_JAR, Settings
+from wekacs.bridge.install.settings import OWN_JAR, Settings
 
 OFFLINE = "-Dweka.packageManager.offline=true"
 

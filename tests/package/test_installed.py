@@ -19,8 +19,8 @@ from tests.package.tables import (
     trained,
 )
 from tests.support import EXPECTED, built_set, cli, weka_jar
+from wekacs.bridge.install.plugin import write_package
 from wekacs.bridge.jvm import java_class
-from wekacs.bridge.plugin import write_package
 from wekacs.bridge.transfer import java_table
 from wekacs.data.sample import Sample
 from wekacs.learners.fast import FastForest

@@ -24,7 +24,7 @@ from tests.replay.support import (
     replay,
 )
 from tests.support import raw_file
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 from wekacs.replay.paste import read_run, runs_in
 
 CPU = {"data": "machine-cpu.arff", "scheme": LINEAR}

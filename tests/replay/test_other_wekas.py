@@ -5,7 +5,7 @@ import pytest
 from tests.replay.explorer import pastes
 from tests.replay.support import BAYES, J48, META, SAME, SUPERVISED, changed, replay, shared_paste
 from tests.support import cache_with_wekas, cli, python, raw_file, smote_jar, weka_jar
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 from wekacs.replay.other_wekas import likeliest_first
 from wekacs.replay.paste import read_run, runs_in
 

@@ -6,11 +6,11 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from wekacs.bridge import class_archive
-from wekacs.bridge.elsewhere import whereabouts
+from wekacs.bridge.install import class_archive
+from wekacs.bridge.install.missing_classes import whereabouts
+from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.nested_names import spelt_out
 from wekacs.bridge.schemes import MISSING_CLASS, classes_in, unknown_scheme
-from wekacs.bridge.settings import Settings
 from wekacs.errors import UsageError
 
 _PACKAGE_MANAGER = "weka.core.WekaPackageManager"

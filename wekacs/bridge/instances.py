@@ -10,7 +10,7 @@ from wekacs.bridge.jvm import java_class, start, weka_version
 from wekacs.bridge.transfer import instances_of
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.dataset import naming
-from wekacs.data.dates import DEFAULT_PATTERN
+from wekacs.data.formats.arff.dates import DEFAULT_PATTERN
 from wekacs.data.header import Column, Header, describe
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table

@@ -12,10 +12,10 @@ from typing import Any
 
 import jpype
 
-from wekacs.bridge import class_archive
-from wekacs.bridge.packages import used_by
-from wekacs.bridge.settings import OWN_JAR, VARIABLES, Settings, locale_for_java
-from wekacs.bridge.versions import BUNDLED, release_named, version_in
+from wekacs.bridge.install import class_archive
+from wekacs.bridge.install.packages import used_by
+from wekacs.bridge.install.settings import OWN_JAR, VARIABLES, Settings, locale_for_java
+from wekacs.bridge.install.versions import BUNDLED, release_named, version_in
 from wekacs.errors import JavaError, UsageError
 
 _IN_PROCESS_OPTIONS = [

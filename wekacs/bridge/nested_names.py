@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from wekacs.bridge.families import SCHEME_PACKAGES
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 
 _CLASS_FLAG = "-[ABEFKMSW]"
 _SHORT_NAME = r'(?!weka\.)\.?[A-Za-z][\w.]*(?![^\s"\\])'

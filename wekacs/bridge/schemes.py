@@ -11,12 +11,12 @@ import jpype
 
 from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_errors, java_message
-from wekacs.bridge.elsewhere import is_called, whereabouts
 from wekacs.bridge.families import FAMILIES, Family, plural
+from wekacs.bridge.install.missing_classes import is_called, whereabouts
+from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.jvm import java_class, start, weka_version
 from wekacs.bridge.nested_names import schemes_called, spelt_out
 from wekacs.bridge.option_lists import split_options
-from wekacs.bridge.settings import Settings
 from wekacs.errors import JavaError, UsageError, unknown_name
 
 # How Weka and Java say that they lack a class.

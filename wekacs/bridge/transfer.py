@@ -8,7 +8,7 @@ import jpype
 from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_doubles, java_errors, java_ints, java_matrix
 from wekacs.bridge.jvm import java_class
-from wekacs.data.dates import DEFAULT_PATTERN
+from wekacs.data.formats.arff.dates import DEFAULT_PATTERN
 from wekacs.data.header import Column, Header
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table

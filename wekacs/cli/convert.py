@@ -41,7 +41,7 @@ def convert(
       wekacs convert django-4.2 modules.csv
     """
     from wekacs.data import read, write
-    from wekacs.data.weka_notes import weka_notes
+    from wekacs.data.formats.weka_notes import weka_notes
     from wekacs.data.writing import choose_format
 
     file_format = choose_format(destination, file_format)

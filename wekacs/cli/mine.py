@@ -9,11 +9,11 @@ from wekacs.cli import options
 from wekacs.cli.console import err
 from wekacs.cli.console import out as console
 from wekacs.documents.blocks import TableBlock
-from wekacs.mining.request import Request
+from wekacs.mining.request import MiningRequest
 from wekacs.shell import shell_command
 
 if TYPE_CHECKING:
-    from wekacs.mining.run import Outcome
+    from wekacs.mining.run import MiningOutcome
 
 
 def mine(
@@ -26,7 +26,7 @@ def mine(
     window: Annotated[
         int,
         typer.Option(metavar="DAYS", help="How long after a release a fix makes a file faulty."),
-    ] = Request.window,
+    ] = MiningRequest.window,
     tags: Annotated[
         list[str] | None,
         typer.Option(
@@ -70,7 +70,7 @@ def mine(
             metavar="N",
             help="A commit that edits more source files is no fix, unless it is listed.",
         ),
-    ] = Request.max_fix_files,
+    ] = MiningRequest.max_fix_files,
     project: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The project's name. Default: the repository's folder."),
@@ -89,7 +89,7 @@ def mine(
     from wekacs.base.progress import ProgressBars
     from wekacs.mining import run
 
-    request = Request(
+    request = MiningRequest(
         repository.expanduser(),
         out.expanduser(),
         window=window,
@@ -109,7 +109,7 @@ def mine(
     _print_outcome(outcome, request)
 
 
-def _print_outcome(outcome: "Outcome", request: Request) -> None:
+def _print_outcome(outcome: "MiningOutcome", request: MiningRequest) -> None:
     from wekacs.mining.table import day_of
     from wekacs.words import in_words
 

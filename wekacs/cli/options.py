@@ -102,7 +102,7 @@ def one_cost(ratio: str | None, matrix: str | None) -> float | str | None:
 
 def check_outputs(inputs: Sequence[object], outputs: Sequence[Path | None]) -> None:
     """Refuse to write over `inputs`, the Weka jar or a module of the user's that was imported."""
-    from wekacs.bridge.settings import Settings
+    from wekacs.bridge.install.settings import Settings
     from wekacs.data import overwriting
     from wekacs.user_code import imported_files
 

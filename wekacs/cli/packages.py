@@ -30,8 +30,8 @@ def install(
     home: _Home = None,
 ) -> None:
     """Install packages, and those that they need. Their classes then work by name."""
-    from wekacs.bridge import installing
-    from wekacs.bridge.packages import own_home
+    from wekacs.bridge.install import installing
+    from wekacs.bridge.install.packages import own_home
 
     chosen = _chosen(home)
     for package in installing.install(sources, chosen):
@@ -43,8 +43,8 @@ def install(
 @app.command("list", cls=Command)
 def list_packages(home: _Home = None) -> None:
     """List the installed packages."""
-    from wekacs.bridge.packages import installed
-    from wekacs.bridge.settings import Settings
+    from wekacs.bridge.install.packages import installed
+    from wekacs.bridge.install.settings import Settings
 
     loaded = None if home else Settings.from_environment().loaded_home()
     for folder in dict.fromkeys(filter(None, [_chosen(home), loaded])):
@@ -67,13 +67,13 @@ def remove(
     home: _Home = None,
 ) -> None:
     """Remove packages."""
-    from wekacs.bridge import installing
+    from wekacs.bridge.install import installing
 
     for package in installing.remove(names, _chosen(home)):
         out.print(f"Removed {package.name} {package.version}.")
 
 
 def _chosen(home: Path | None) -> Path:
-    from wekacs.bridge.packages import own_home
+    from wekacs.bridge.install.packages import own_home
 
     return home.expanduser().absolute() if home else own_home()

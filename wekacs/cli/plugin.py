@@ -21,7 +21,7 @@ def build(
     ),
 ) -> None:
     """Write the Weka package as a zip, for Weka's package manager."""
-    from wekacs.bridge.plugin import write_package
+    from wekacs.bridge.install.plugin import write_package
 
     write_package(path)
     out.print(f"Wrote {path}. In Weka, choose Tools > Package manager > File/URL to install it.")
@@ -30,6 +30,6 @@ def build(
 @app.command()
 def install() -> None:
     """Install the Weka package into WEKA_HOME (by default ~/wekafiles)."""
-    from wekacs.bridge.plugin import install_package
+    from wekacs.bridge.install.plugin import install_package
 
     out.print(f"Installed into {install_package()}. Restart Weka if it is running.")

@@ -93,8 +93,8 @@ def replay(
 
 
 def _text_of(output: str, name: str) -> str:
-    from wekacs.data.limits import Limits
-    from wekacs.data.text import open_text
+    from wekacs.data.formats.input_file import Limits
+    from wekacs.data.formats.text import open_text
 
     path = Path(output).expanduser()
     if output != "-" and path.is_file():
@@ -139,8 +139,8 @@ def _replay_runs(text: str, name: str, chosen: int | None, given: "Given") -> in
 
 def _replay_setup(text: str, name: str, path: Path, given: "Given", out: Path) -> int:
     from wekacs import comparison
-    from wekacs.bridge import versions
-    from wekacs.bridge.settings import Settings
+    from wekacs.bridge.install import versions
+    from wekacs.bridge.install.settings import Settings
     from wekacs.cli.compare import show_study
     from wekacs.documents.user_text import printable
     from wekacs.replay.experiment import read_setup

@@ -34,7 +34,7 @@ def schemes(
       wekacs schemes bayes
       wekacs schemes J48
     """
-    from wekacs.bridge.elsewhere import is_called
+    from wekacs.bridge.install.missing_classes import is_called
     from wekacs.bridge.listing import KINDS, entries
     from wekacs.bridge.schemes import unknown_scheme
 

@@ -56,9 +56,10 @@ def train(
     Example:
       wekacs train django-4.2 --technique rus --cost-ratio 25 --out django.wekacs
     """
+    from wekacs.base.files import replacing
     from wekacs.bridge.draws import checked_seed
     from wekacs.costs.by_row import row_costs
-    from wekacs.data import describe_roles, read, replacing
+    from wekacs.data import describe_roles, read
     from wekacs.data.checks import check_columns, headline
     from wekacs.learners import WekaLearner, as_learner
     from wekacs.learners.engines import checked_engine

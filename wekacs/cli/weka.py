@@ -37,7 +37,7 @@ def weka(
       wekacs weka weka.classifiers.trees.J48 -t cm1.arff -x 10 -s 1
     """
     from wekacs.bridge.command import Complaints, weka_command
-    from wekacs.bridge.settings import locale_for_java
+    from wekacs.bridge.install.settings import locale_for_java
 
     options.use_weka(weka_jar, weka_version)
     command = weka_command(class_name, arguments or [])

@@ -1,8 +1,7 @@
 """Tables in and out: Dataset, ARFF, CSV and the catalogue of public sets. No Java."""
 
-from wekacs.data.csv.write import write_csv
 from wekacs.data.dataset import Dataset, describe_roles
-from wekacs.data.files import replacing
+from wekacs.data.formats.csv.write import write_csv
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import (
     as_column,
@@ -31,7 +30,6 @@ __all__ = [
     "kind_of",
     "label_text",
     "read",
-    "replacing",
     "to_liac",
     "write",
     "write_csv",

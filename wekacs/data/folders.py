@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from wekacs.data import catalogue
-from wekacs.data.suffixes import TABLES, suffix_of
+from wekacs.data.formats.suffixes import TABLES, suffix_of
 from wekacs.errors import DataError
 
 # Hidden files, and the lock file of an open workbook.

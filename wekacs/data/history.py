@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.data.csv.dates import date_readings
 from wekacs.data.dataset import Dataset
+from wekacs.data.formats.csv.dates import date_readings
+from wekacs.data.formats.text import shown
 from wekacs.data.kinds import as_nominal, kind_of
 from wekacs.data.options import Options
-from wekacs.data.text import shown
 from wekacs.errors import DataError, UsageError, unknown_name
 
 

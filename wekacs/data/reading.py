@@ -10,17 +10,17 @@ from typing import IO, Any, TypeAlias
 
 import pandas as pd
 
+from wekacs.base.files import StrPath
 from wekacs.data import catalogue
 from wekacs.data.any_faulty import join_into_class
 from wekacs.data.classes import case_variants, merge_case_variants
 from wekacs.data.dataset import Dataset
-from wekacs.data.files import StrPath
 from wekacs.data.folders import data_files
-from wekacs.data.formats import read_file, stem_of
+from wekacs.data.formats.input_file import Limits
+from wekacs.data.formats.reader import read_file, stem_of
 from wekacs.data.history import set_history
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import as_column, as_nominal, kind_of
-from wekacs.data.limits import Limits
 from wekacs.data.options import Names, Options, listed, split_names
 from wekacs.data.quality import without_leaks
 from wekacs.data.roles import (

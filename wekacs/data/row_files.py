@@ -7,9 +7,9 @@ from typing import IO, Any
 
 import pandas as pd
 
-from wekacs.data.csv.write import write_csv
-from wekacs.data.files import text_output
-from wekacs.data.suffixes import suffix_of
+from wekacs.data.formats.csv.write import write_csv
+from wekacs.data.formats.output import text_output
+from wekacs.data.formats.suffixes import suffix_of
 from wekacs.data.writing import write
 
 

@@ -9,18 +9,19 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from wekacs.data.arff.write import write_arff
-from wekacs.data.csv.layout import clean
-from wekacs.data.csv.numbers import is_number
-from wekacs.data.csv.read import MISSING
-from wekacs.data.csv.write import guard_formula, write_csv
+from wekacs.base.files import StrPath
 from wekacs.data.dataset import Dataset
-from wekacs.data.files import StrPath, text_output
+from wekacs.data.formats.arff.write import write_arff
+from wekacs.data.formats.csv.layout import clean
+from wekacs.data.formats.csv.numbers import is_number
+from wekacs.data.formats.csv.read import MISSING
+from wekacs.data.formats.csv.write import guard_formula, write_csv
+from wekacs.data.formats.output import text_output
+from wekacs.data.formats.suffixes import NOT_WRITTEN, suffix_of, without_packing
 from wekacs.data.identifiers import identifies_rows
 from wekacs.data.kinds import as_nominal, kind_of
 from wekacs.data.mined import Mined
 from wekacs.data.reading import from_frame
-from wekacs.data.suffixes import NOT_WRITTEN, suffix_of, without_packing
 from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.words import first_few
 

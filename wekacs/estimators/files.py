@@ -5,8 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from wekacs.data import replacing
-from wekacs.data.files import StrPath
+from wekacs.base.files import StrPath, replacing
 from wekacs.errors import UsageError, unknown_name
 from wekacs.estimators.base import Classifier, TrainedModel, WekaEstimator
 from wekacs.estimators.boosting import CSB2, AdaC2, AdaCost

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from wekacs.mining.batches import Batches
 from wekacs.mining.git import Repository, is_regular
+from wekacs.mining.parallel import Workers
 
 _COMMITS_A_BATCH = 250
 # Git's own limit would lose the renames of a commit that moves and edits over 1,000 files.
@@ -63,12 +63,12 @@ def read_commits(repository: Repository, tips: Iterable[str]) -> list[Commit]:
 
 
 def read_changes(
-    repository: Repository, commits: Sequence[Commit], suffixes: Iterable[str], batches: Batches
+    repository: Repository, commits: Sequence[Commit], suffixes: Iterable[str], workers: Workers
 ) -> list[list[Change]]:
     """For each commit, its changes to the files with one of `suffixes`."""
     paths = [f":(icase)*{suffix}" for suffix in sorted(suffixes)]
     work = functools.partial(_changes_of, repository, commits, paths)
-    return batches.run("Commits", work, commits, _COMMITS_A_BATCH)
+    return workers.run("Commits", work, commits, _COMMITS_A_BATCH)
 
 
 def _changes_of(

@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from wekacs.data.limits import Limits
-from wekacs.data.text import open_text, shown
+from wekacs.data.formats.input_file import Limits
+from wekacs.data.formats.text import open_text, shown
 from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.mining.commits import Change, Commit
 from wekacs.mining.git import Repository
 from wekacs.mining.messages import names_a_fix, own_words
-from wekacs.mining.request import Request
+from wekacs.mining.request import MiningRequest
 from wekacs.words import in_words
 
 _HASH = re.compile(r"(?<![\w.-])[0-9a-f]{7,64}(?![\w.-])", re.IGNORECASE)
@@ -22,7 +22,7 @@ _OTHER_WAYS = (
 
 
 class FixRule:
-    def __init__(self, request: Request, repository: Repository) -> None:
+    def __init__(self, request: MiningRequest, repository: Repository) -> None:
         self._request = request
         self._says_fix = _test_of_messages(request.fix_pattern)
         self.listed = _listed(request.fix_commits, repository) if request.fix_commits else set()

@@ -8,9 +8,10 @@ import warnings
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from wekacs.data import read, replacing
+from wekacs.base.files import replacing
+from wekacs.data import read
+from wekacs.data.formats.suffixes import TABLES, suffix_of
 from wekacs.data.overwriting import check_is_a_name
-from wekacs.data.suffixes import TABLES, suffix_of
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.mining.tags import HEAD
 from wekacs.words import in_words

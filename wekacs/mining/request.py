@@ -11,7 +11,7 @@ _LONGEST_WINDOW = 36_500
 
 
 @dataclass(frozen=True)
-class Request:
+class MiningRequest:
     """The fields are the command's options."""
 
     repository: Path

@@ -9,27 +9,27 @@ from pathlib import Path
 
 from wekacs.data.mined import a_window_apart
 from wekacs.errors import DataError, WekacsWarning
-from wekacs.mining import measuring
-from wekacs.mining.batches import Batches, Progress
+from wekacs.mining import code_metrics
+from wekacs.mining.code_metrics import CodeMetrics, FileVersion
 from wekacs.mining.commits import read_changes, read_commits
 from wekacs.mining.fixes import FixRule
 from wekacs.mining.folder import check_folder, file_names, write_folder
 from wekacs.mining.git import Repository, opened, printable
 from wekacs.mining.history import History
+from wekacs.mining.history_metrics import People, history_metrics
 from wekacs.mining.labels import faulty_paths
-from wekacs.mining.measuring import Code, Version
-from wekacs.mining.past import People, pasts_of
-from wekacs.mining.request import DAY, Request
+from wekacs.mining.parallel import Progress, Workers
+from wekacs.mining.request import DAY, MiningRequest
 from wekacs.mining.sources import GENERATED, Sources, suffix_of
-from wekacs.mining.table import Recipe, Table, as_arff, as_dataset
-from wekacs.mining.tags import HEAD, Release, Tags, in_order, spaced
+from wekacs.mining.table import MiningRecipe, ReleaseTable, as_arff, as_dataset
+from wekacs.mining.tags import HEAD, TaggedRelease, Tags, in_order, spaced
 from wekacs.words import in_words
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MiningOutcome:
     # By the name of its file, with HEAD last.
-    tables: Mapping[str, Table]
+    tables: Mapping[str, ReleaseTable]
     commits: int
     fixes: int
     sweeping: int
@@ -39,11 +39,11 @@ class Outcome:
     removed: Sequence[Path]
 
     @property
-    def labelled(self) -> list[Table]:
+    def labelled(self) -> list[ReleaseTable]:
         return [table for table in self.tables.values() if table.faulty is not None]
 
     @property
-    def apart(self) -> list[Table]:
+    def apart(self) -> list[ReleaseTable]:
         """Those of them that advice uses."""
         return a_window_apart(self.labelled, lambda table: (table.time, table.end))
 
@@ -52,14 +52,14 @@ class Outcome:
 class _Tree:
     """The source files of one commit."""
 
-    codes: dict[str, Code]
+    codes: dict[str, CodeMetrics]
     left_out: Counter[str]
     mailmap: str | None
 
 
-def mine(request: Request, progress: Progress = lambda *_: None) -> Outcome:
-    suffixes = measuring.source_suffixes()
-    batches = Batches(request.jobs or os.cpu_count() or 1, progress)
+def mine(request: MiningRequest, progress: Progress = lambda *_: None) -> MiningOutcome:
+    suffixes = code_metrics.source_suffixes()
+    workers = Workers(request.jobs or os.cpu_count() or 1, progress)
     with opened(request.repository) as repository:
         usual_name = f"{repository.name}/{repository.subfolder}".rstrip("/")
         project = printable(request.project or usual_name).strip()
@@ -72,21 +72,21 @@ def mine(request: Request, progress: Progress = lambda *_: None) -> Outcome:
         releases = in_order(tags.chosen, commits, head)
         if request.spaced:
             releases = spaced(releases, commits, head, request.window * DAY)
-        changes = read_changes(repository, commits, suffixes, batches)
+        changes = read_changes(repository, commits, suffixes, workers)
         fixes, sweeping = rule.apply(commits, changes)
         wanted = {at: commits[at].hash for at in (*(each.commit for each in releases), head)}
-        trees = _measured_trees(repository, wanted, sources, batches)
-        releases = [*_with_code(releases, trees, head, sources), Release((HEAD,), head)]
+        trees = _measured_trees(repository, wanted, sources, workers)
+        releases = [*_with_code(releases, trees, head, sources), TaggedRelease((HEAD,), head)]
 
         history = History(commits, changes, fixes, wanted)
         people = People(repository, (commit.author for commit in commits))
-        tables: list[Table] = []
+        tables: list[ReleaseTable] = []
         for release in releases:
             progress("Releases", len(tables), len(releases))
             tables.append(_table(release, trees[release.commit], history, people, head, request))
         progress("Releases", len(tables), len(releases))
 
-    recipe = Recipe(request, project, repository.subfolder, sources.left_out, str(rule))
+    recipe = MiningRecipe(request, project, repository.subfolder, sources.left_out, str(rule))
     names = file_names([each.name for each in releases[:-1]])
     sets = [as_dataset(table, number, recipe) for number, table in enumerate(tables, 1)]
     texts = (as_arff(data, table, recipe) for data, table in zip(sets, tables, strict=True))
@@ -100,14 +100,16 @@ def mine(request: Request, progress: Progress = lambda *_: None) -> Outcome:
         )
     by_name = dict(zip(names, tables, strict=True))
     left_out = trees[head].left_out
-    return Outcome(by_name, len(commits), len(fixes), sweeping, tags.passed_over, left_out, removed)
+    return MiningOutcome(
+        by_name, len(commits), len(fixes), sweeping, tags.passed_over, left_out, removed
+    )
 
 
 def _measured_trees(
-    repository: Repository, commits: Mapping[int, str], sources: Sources, batches: Batches
+    repository: Repository, commits: Mapping[int, str], sources: Sources, workers: Workers
 ) -> dict[int, _Tree]:
     trees: dict[int, _Tree] = {}
-    versions: dict[tuple[int, str], Version] = {}
+    versions: dict[tuple[int, str], FileVersion] = {}
     for at, commit in commits.items():
         files = repository.files(commit)
         trees[at] = _Tree({}, Counter(), files.get(".mailmap"))
@@ -116,10 +118,10 @@ def _measured_trees(
                 trees[at].left_out[kind] += 1
             else:
                 is_in_doubt = GENERATED in sources.left_out and GENERATED not in kinds
-                versions[at, path] = Version(files[path], suffix_of(path), is_in_doubt)
+                versions[at, path] = FileVersion(files[path], suffix_of(path), is_in_doubt)
     if sources.unmatched:
         _warn(f"No source file of any release matches {in_words([*map(repr, sources.unmatched)])}.")
-    measured = measuring.measure(repository, versions.values(), batches)
+    measured = code_metrics.measure(repository, versions.values(), workers)
     failed = set()
     for (at, path), version in versions.items():
         code, is_generated = measured[version]
@@ -131,16 +133,16 @@ def _measured_trees(
                 failed.add(repr(printable(path)))
     if failed:
         _warn(
-            f"lizard failed, or took over {measuring.SECONDS_A_FILE:g} seconds, on some versions "
-            f"of {in_words(sorted(failed))}. There, loc counts the lines that are not blank, and "
-            "the other figures of the code are missing."
+            f"lizard failed, or took over {code_metrics.SECONDS_A_FILE:g} seconds, on some "
+            f"versions of {in_words(sorted(failed))}. There, loc counts the lines that are not "
+            "blank, and the other figures of the code are missing."
         )
     return trees
 
 
 def _with_code(
-    releases: Sequence[Release], trees: Mapping[int, _Tree], head: int, sources: Sources
-) -> list[Release]:
+    releases: Sequence[TaggedRelease], trees: Mapping[int, _Tree], head: int, sources: Sources
+) -> list[TaggedRelease]:
     kept = [each for each in releases if trees[each.commit].codes]
     if not kept or not trees[head].codes:
         where, tree = ("any release", releases[-1].commit) if trees[head].codes else (HEAD, head)
@@ -154,18 +156,23 @@ def _with_code(
 
 
 def _table(
-    release: Release, tree: _Tree, history: History, people: People, head: int, request: Request
-) -> Table:
+    release: TaggedRelease,
+    tree: _Tree,
+    history: History,
+    people: People,
+    head: int,
+    request: MiningRequest,
+) -> ReleaseTable:
     commit = history.commits[release.commit]
     end = commit.time + request.window * DAY
     faulty = None
     if end <= history.commits[head].time:
         faulty = faulty_paths(history, release.commit, head, end) & tree.codes.keys()
-    pasts = pasts_of(history, release.commit, tree.codes, people.under(tree.mailmap))
-    return Table(release.names, commit.hash, commit.time, end, tree.codes, pasts, faulty)
+    histories = history_metrics(history, release.commit, tree.codes, people.under(tree.mailmap))
+    return ReleaseTable(release.names, commit.hash, commit.time, end, tree.codes, histories, faulty)
 
 
-def _warn_of_labels(tables: Sequence[Table], request: Request) -> None:
+def _warn_of_labels(tables: Sequence[ReleaseTable], request: MiningRequest) -> None:
     labelled = [each for each in tables if each.faulty is not None]
     if not labelled:
         days = max(tables[-1].time - tables[0].time, 0) // DAY

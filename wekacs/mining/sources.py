@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from wekacs.data.options import split_names
 from wekacs.errors import unknown_name
 from wekacs.mining.git import Repository
-from wekacs.mining.request import Request
+from wekacs.mining.request import MiningRequest
 
 TESTS, VENDORED, GENERATED = "tests", "vendored", "generated"
 _BY_PATH = {
@@ -60,7 +60,9 @@ def looks_generated(lines: Sequence[str]) -> bool:
 class Sources:
     """The user's choice of paths, and the kinds of file that are left out."""
 
-    def __init__(self, request: Request, repository: Repository, suffixes: Collection[str]) -> None:
+    def __init__(
+        self, request: MiningRequest, repository: Repository, suffixes: Collection[str]
+    ) -> None:
         self._repository, self._suffixes = repository, suffixes
         also = split_names(request.also, [])
         for kind in also:

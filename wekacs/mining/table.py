@@ -13,35 +13,35 @@ from wekacs.data import Dataset, write
 from wekacs.data.classes import count_labels
 from wekacs.data.kinds import TEXT
 from wekacs.data.mined import Mined
+from wekacs.mining.code_metrics import CodeMetrics, lizard_version
 from wekacs.mining.git import printable
-from wekacs.mining.measuring import Code, lizard_version
-from wekacs.mining.past import RECENT_DAYS, Past
-from wekacs.mining.request import DAY, Request
+from wekacs.mining.history_metrics import RECENT_DAYS, HistoryMetrics
+from wekacs.mining.request import DAY, MiningRequest
 from wekacs.shell import shell_command
 from wekacs.words import in_words
 
-_METRICS = [*Code._fields, *Past._fields]
+_METRICS = [*CodeMetrics._fields, *HistoryMetrics._fields]
 _WIDTH = 98
 
 
 @dataclass(frozen=True)
-class Table:
+class ReleaseTable:
     tags: Sequence[str]
     commit: str
     time: int
     # When its window closes.
     end: int
-    codes: Mapping[str, Code]
-    pasts: Sequence[Past]
+    codes: Mapping[str, CodeMetrics]
+    histories: Sequence[HistoryMetrics]
     # None while the window is open.
     faulty: Collection[str] | None
 
 
 @dataclass(frozen=True)
-class Recipe:
+class MiningRecipe:
     """What all tables of one mining share."""
 
-    request: Request
+    request: MiningRequest
     project: str
     subfolder: str
     left_out: Sequence[str]
@@ -52,8 +52,10 @@ def day_of(time: int) -> str:
     return str(np.datetime64(time // DAY, "D"))
 
 
-def as_dataset(table: Table, number: int, recipe: Recipe) -> Dataset:
-    rows = [(*code, *past) for code, past in zip(table.codes.values(), table.pasts, strict=True)]
+def as_dataset(table: ReleaseTable, number: int, recipe: MiningRecipe) -> Dataset:
+    rows = [
+        (*code, *past) for code, past in zip(table.codes.values(), table.histories, strict=True)
+    ]
     frame = pd.DataFrame(rows, columns=_METRICS, dtype=np.float64)
     frame.insert(0, "file", pd.array(list(map(printable, table.codes)), dtype=TEXT))
     marks = [np.nan if table.faulty is None else path in table.faulty for path in table.codes]
@@ -64,13 +66,13 @@ def as_dataset(table: Table, number: int, recipe: Recipe) -> Dataset:
     return data
 
 
-def as_arff(data: Dataset, table: Table, recipe: Recipe) -> str:
+def as_arff(data: Dataset, table: ReleaseTable, recipe: MiningRecipe) -> str:
     text = io.StringIO()
     write(data, text, comment=printable(_header(table, recipe)))
     return text.getvalue()
 
 
-def _header(table: Table, recipe: Recipe) -> str:
+def _header(table: ReleaseTable, recipe: MiningRecipe) -> str:
     request = recipe.request
     end = day_of(table.end)
     where = f" under {recipe.subfolder}" if recipe.subfolder else ""

@@ -24,7 +24,7 @@ _RELEASE = re.compile(
 )
 
 
-class Release(NamedTuple):
+class TaggedRelease(NamedTuple):
     # Its tags. The first names it.
     names: tuple[str, ...]
     commit: int
@@ -82,7 +82,9 @@ def _matching(names: list[str], patterns: list[str]) -> list[str]:
     return chosen
 
 
-def in_order(chosen: Mapping[str, str], commits: Sequence[Commit], head: int) -> list[Release]:
+def in_order(
+    chosen: Mapping[str, str], commits: Sequence[Commit], head: int
+) -> list[TaggedRelease]:
     """One release for each tagged commit, by its date, and never before one that it grew from."""
     names: dict[str, list[str]] = {}
     for name in sorted(chosen, key=_plainest_first):
@@ -96,7 +98,7 @@ def in_order(chosen: Mapping[str, str], commits: Sequence[Commit], head: int) ->
         earlier = [dates[parent] for parent in commit.parents]
         dates.append(max([commit.time if commit.hash in names else 0, *earlier]))
     releases = [
-        Release(tuple(names[each.hash]), at)
+        TaggedRelease(tuple(names[each.hash]), at)
         for at, each in enumerate(commits)
         if each.hash in names
     ]
@@ -115,8 +117,8 @@ def _plainest_first(name: str) -> tuple[object, ...]:
 
 
 def spaced(
-    releases: Sequence[Release], commits: Sequence[Commit], head: int, seconds: int
-) -> list[Release]:
+    releases: Sequence[TaggedRelease], commits: Sequence[Commit], head: int, seconds: int
+) -> list[TaggedRelease]:
     """The labelled releases that advice would use. If none has labels yet, the oldest."""
     windows = {at: (commits[at].time, commits[at].time + seconds) for _, at in releases}
     closed = [each for each in releases if windows[each.commit][1] <= commits[head].time]

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekacs.base.files import StrPath
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.model_files import read_weka_file, weka_file
 from wekacs.bridge.serialization import from_bytes, to_bytes
 from wekacs.bridge.trained import Trained
 from wekacs.costs.stated import stated_costs
-from wekacs.data.files import StrPath
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
 from wekacs.errors import DataError, UsageError, WekacsError

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from wekacs.arguments import check_count
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 from wekacs.errors import UsageError, unknown_name
 from wekacs.papers.liu2006.report import Liu2006
 from wekacs.papers.reproduction import OTHERS_FOLDER, Reproduction

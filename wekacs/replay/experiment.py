@@ -12,7 +12,7 @@ from wekacs.bridge.families import CLASSIFIERS
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import kind_of
 from wekacs.data.catalogue.downloads import fetch, raw_files
-from wekacs.data.text import shown
+from wekacs.data.formats.text import shown
 from wekacs.errors import DataError
 from wekacs.replay.fitting import columns_of
 from wekacs.replay.sources import Source

@@ -6,7 +6,7 @@ import math
 import pandas as pd
 
 from wekacs.data import Dataset, as_nominal, kind_of
-from wekacs.data.text import shown
+from wekacs.data.formats.text import shown
 from wekacs.errors import DataError
 from wekacs.replay.cleaning import squeezed
 from wekacs.replay.paste import Run

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import wekacs
-from wekacs.bridge import versions
-from wekacs.bridge.elsewhere import packages_with
+from wekacs.bridge.install import versions
+from wekacs.bridge.install.missing_classes import packages_with
+from wekacs.bridge.install.settings import VARIABLES
 from wekacs.bridge.jvm import start
-from wekacs.bridge.settings import VARIABLES
 from wekacs.errors import JavaError, WekacsError
 from wekacs.replay.attempt import Attempt, Task, attempt
 from wekacs.replay.figures import OF_INTERVALS

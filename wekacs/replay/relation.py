@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.option_lists import own_options, split_options
 from wekacs.bridge.schemes import Scheme
-from wekacs.data.text import shown
+from wekacs.data.formats.text import shown
 from wekacs.errors import JavaError, UsageError
 from wekacs.replay.cleaning import squeezed
 

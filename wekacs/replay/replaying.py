@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wekacs.bridge import versions
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install import versions
+from wekacs.bridge.install.settings import Settings
 from wekacs.errors import UsageError, WekacsError
 from wekacs.replay.attempt import Attempt, Task, attempt
 from wekacs.replay.fitting import OtherDataError, check_test_rows

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 
 _INDENT = "    "
 

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from wekacs.data import Dataset, catalogue, kind_of, read
 from wekacs.data.catalogue.downloads import fetch, is_cached, raw_files
+from wekacs.data.formats.text import shown
 from wekacs.data.options import listed, split_names
-from wekacs.data.text import shown
 from wekacs.errors import DataError, UsageError
 
 # Files of the catalogue whose relation has another name.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wekacs.bridge import versions
+from wekacs.bridge.install import versions
 from wekacs.documents.blocks import Block, CodeBlock, Paragraph, Passage, TableBlock
 from wekacs.documents.user_text import printable
 from wekacs.documents.wording import count

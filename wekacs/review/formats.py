@@ -6,9 +6,9 @@ from typing import IO, Any, NamedTuple, Self
 
 import pandas as pd
 
-from wekacs.data.files import text_output
+from wekacs.data.formats.output import text_output
+from wekacs.data.formats.suffixes import suffix_of
 from wekacs.data.row_files import json_text, records
-from wekacs.data.suffixes import suffix_of
 from wekacs.documents.markdown import as_markdown
 from wekacs.documents.text import as_text
 from wekacs.documents.user_text import rendered

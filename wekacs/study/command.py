@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wekacs.bridge.settings import Settings
+from wekacs.bridge.install.settings import Settings
 from wekacs.costs import Cost, CostMatrix, cost_values
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset

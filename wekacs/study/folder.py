@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from wekacs import released
-from wekacs.data import replacing
+from wekacs.base.files import replacing
 from wekacs.data.overwriting import refuse_overwriting
 from wekacs.errors import UsageError
 from wekacs.study.database import FILE_NAME

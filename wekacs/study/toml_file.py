@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wekacs.base.encoding import decode
-from wekacs.data.suffixes import PACKINGS, TABLES
+from wekacs.data.formats.suffixes import PACKINGS, TABLES
 from wekacs.errors import UsageError, unknown_name
 from wekacs.study.arguments import FLAGS, LIST_OPTIONS, TEXT_OPTIONS, as_list
 from wekacs.study.sources import OWN_OPTIONS

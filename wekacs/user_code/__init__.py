@@ -1,6 +1,12 @@
 """The user's own Python: finding it by import path, naming it, and telling when it has changed."""
 
-from wekacs.user_code.failures import describe_failure
+from wekacs.user_code.describing import (
+    describe_failure,
+    describe_object,
+    one_line,
+    own_copy,
+    parameters,
+)
 from wekacs.user_code.fingerprint import fingerprint, is_installed
 from wekacs.user_code.importing import (
     argument_names,
@@ -10,7 +16,6 @@ from wekacs.user_code.importing import (
     imported_files,
     looking_in,
 )
-from wekacs.user_code.parameters import describe_object, one_line, own_copy, parameters
 
 __all__ = [
     "argument_names",

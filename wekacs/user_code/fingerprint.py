@@ -25,8 +25,8 @@ _PLAIN = (type(None), bool, int, float, complex, str, bytes, np.generic, np.dtyp
 
 def fingerprint(value: object, *, own: object = None) -> str:
     """The package that defines `own` counts as the user's, even where it is installed."""
-    reader = _Reader(_package(getattr(own, "__module__", None)))
-    return hashlib.sha256(reader.describe(value).encode()).hexdigest()[:16]
+    describer = _Describer(_package(getattr(own, "__module__", None)))
+    return hashlib.sha256(describer.describe(value).encode()).hexdigest()[:16]
 
 
 def is_installed(module: str | None) -> bool:
@@ -50,7 +50,7 @@ def _package(module: str | None) -> str:
     return (module or "").partition(".")[0]
 
 
-class _Reader:
+class _Describer:
     def __init__(self, own_package: str) -> None:
         self._own_package = own_package
         # Each object is held, so that no later one gets its id.

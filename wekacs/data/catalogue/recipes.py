@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wekacs.data.arff.read import read_arff
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import Dataset
+from wekacs.data.formats.arff.read import read_arff
+from wekacs.data.formats.input_file import Limits
+from wekacs.data.formats.text import open_text
 from wekacs.data.kinds import nominal_column
-from wekacs.data.limits import Limits
 from wekacs.data.quality import conflicting_rows
-from wekacs.data.text import open_text
 
 Table = pd.DataFrame
 

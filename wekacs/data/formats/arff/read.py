@@ -1,0 +1,159 @@
+"""Reading ARFF into a Dataset."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekacs.data.dataset import Dataset
+from wekacs.data.formats.arff.bulk import read_plain_rows
+from wekacs.data.formats.arff.dates import DEFAULT_PATTERN
+from wekacs.data.formats.arff.header import ArffHeader, Attribute, read_header
+from wekacs.data.formats.arff.rows import RowReader
+from wekacs.data.formats.arff.tokens import BadValue
+from wekacs.data.formats.text import Text
+from wekacs.data.kinds import TEXT, Floats, nominal_column
+from wekacs.data.roles import By, Role, Use
+
+# A table with more cells than this, of which few are listed, gets pandas' sparse columns.
+_MOST_CELLS_EXPANDED = 1_000_000
+_SPARSE_BELOW = 0.25
+_KEEL_MISSING = re.compile(r"(?<![^\s,])<null>(?![^\s,])")
+
+
+def read_arff(text: Text) -> Dataset:
+    return read_rows(text, read_header(text))
+
+
+def read_rows(text: Text, header: ArffHeader) -> Dataset:
+    """The table that follows `header`."""
+    attributes = header.attributes
+    table = _Table(len(attributes))
+    for first_line, block in text.blocks():
+        if header.is_keel and "<null>" in block:
+            block = _KEEL_MISSING.sub("?", block)
+        plain = read_plain_rows(block, attributes)
+        if plain is not None:
+            table.add_plain(plain)
+        elif not block.isspace():
+            table.add_rows(_row_by_row(text, first_line, block, attributes))
+    data = Dataset(
+        table.frame(attributes, text),
+        np.concatenate(table.weights),
+        header.relation,
+        header.target,
+        identifiers=header.identifiers,
+        date_formats={
+            each.name: each.dates.pattern
+            for each in attributes
+            if each.dates and each.dates.pattern != DEFAULT_PATTERN
+        },
+        column_weights={
+            each.name: each.weight
+            for each in attributes
+            if each.weight is not None and each.weight != 1
+        },
+        sparse_rows=np.concatenate(table.is_sparse) if table.cells else None,
+    )
+    data.order_classes(header.class_numbers)
+    data.roles = data.roles.using(header.identifiers or (), Use(Role.IDENTIFIER, By.HEADER))
+    if header.mined is not None:
+        header.mined.apply(data)
+    return data
+
+
+def _row_by_row(text: Text, first_line: int, block: str, attributes: list[Attribute]) -> RowReader:
+    rows = RowReader(attributes)
+    for number, line in enumerate(block.split("\n"), first_line):
+        try:
+            rows.add(line)
+        except BadValue as problem:
+            raise text.error(str(problem), number) from None
+    return rows
+
+
+class _Table:
+    """Gathers dense rows and the cells of sparse rows, then makes columns of them."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.length = 0
+        self.weights = [np.empty(0)]
+        self.is_sparse = [np.empty(0, dtype=bool)]
+        # Each block has one row for each column, which is how pandas keeps a table.
+        self.dense: list[Floats] = []
+        self.cells: list[tuple[Any, Any, Floats]] = []
+
+    def add_plain(self, block: Floats) -> None:
+        self._add(block, np.ones(block.shape[1]), np.zeros(block.shape[1], dtype=bool))
+
+    def add_rows(self, rows: RowReader) -> None:
+        if any(rows.is_sparse):
+            at = np.array(rows.cell_rows) + self.length
+            self.cells.append((at, np.array(rows.cell_columns), np.array(rows.cell_values)))
+        block = np.array(rows.dense_values).reshape(-1, self.width).T
+        self._add(block, np.array(rows.weights), np.array(rows.is_sparse, dtype=bool))
+
+    def _add(self, block: Floats, weights: Floats, is_sparse: Any) -> None:
+        self.dense.append(block)
+        self.weights.append(weights)
+        self.is_sparse.append(is_sparse)
+        self.length += len(weights)
+
+    def frame(self, attributes: list[Attribute], text: Text) -> pd.DataFrame:
+        dense = np.concatenate([np.empty((self.width, 0)), *self.dense], axis=1)
+        self.dense.clear()
+        names = [attribute.name for attribute in attributes]
+        if self.cells:
+            columns = self._sparse_columns(dense, attributes, text)
+            return pd.DataFrame(dict(zip(names, columns, strict=True)))
+        frame = pd.DataFrame(dense.T, columns=names, copy=False)
+        others = {
+            each.name: _column(each, values)
+            for each, values in zip(attributes, dense, strict=True)
+            if each.kind != "numeric"
+        }
+        if not others:
+            return frame
+        return pd.concat([frame.drop(columns=list(others)), pd.DataFrame(others)], axis=1)[names]
+
+    def _sparse_columns(self, dense: Floats, attributes: list[Attribute], text: Text) -> list[Any]:
+        rows, columns, values = (np.concatenate(part) for part in zip(*self.cells, strict=True))
+        size = self.length * self.width
+        stay_sparse = size > _MOST_CELLS_EXPANDED and len(rows) + dense.size < _SPARSE_BELOW * size
+        cell_bytes = {"numeric": 0 if stay_sparse else 8, "nominal": 1, "string": 8, "date": 8}
+        text.check_bytes(
+            self.length * sum(cell_bytes[each.kind] for each in attributes),
+            "its sparse rows would unfold to more than {} bytes",
+        )
+        order = np.argsort(columns, kind="stable")
+        starts = np.searchsorted(columns[order], np.arange(self.width + 1))
+        dense_rows = np.flatnonzero(~np.concatenate(self.is_sparse))
+        result = []
+        for at, attribute in enumerate(attributes):
+            listed = order[starts[at] : starts[at + 1]]
+            column = np.zeros(self.length)
+            column[rows[listed]] = values[listed]
+            column[dense_rows] = dense[at]
+            if stay_sparse and attribute.kind == "numeric":
+                result.append(pd.arrays.SparseArray(column, fill_value=0.0))
+            else:
+                result.append(_column(attribute, column))
+        return result
+
+
+def _column(attribute: Attribute, values: Floats) -> Any:
+    if attribute.kind == "numeric":
+        return values
+    missing = np.isnan(values)
+    whole = np.where(missing, -1, values).astype(np.int64)
+    if attribute.kind == "date":
+        return np.where(missing, np.datetime64("NaT", "ms"), whole.astype("datetime64[ms]"))
+    if not attribute.labels:
+        # A sparse row leaves out the first label, even where there is none.
+        whole[:] = -1
+    labels = nominal_column(whole, attribute.labels)
+    if attribute.kind == "nominal":
+        return labels
+    return pd.array(np.array([*attribute.labels, None], dtype=object)[whole], dtype=TEXT)

@@ -1,0 +1,112 @@
+"""Writing a Dataset as ARFF."""
+
+import json
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from wekacs.data.dataset import Dataset
+from wekacs.data.formats.arff.dates import DEFAULT_PATTERN, EXACT_PATTERN, DatePattern
+from wekacs.data.formats.arff.header import ROLES_COMMENT
+from wekacs.data.formats.arff.tokens import quote
+from wekacs.data.formats.cells import cell_texts, row_blocks
+from wekacs.data.kinds import as_floats, kind_of, number_text
+from wekacs.data.mined import Mined
+from wekacs.errors import DataError, WekacsWarning
+
+Speller = Callable[[Any], str]
+
+
+def write_arff(data: Dataset, stream: IO[str], sparse: npt.NDArray[np.bool_], comment: str) -> None:
+    """Write `data`, with the rows under the mask `sparse` in sparse form."""
+    lines = [f"% {line}".rstrip() for line in comment.splitlines()]
+    if roles := _unusual_roles(data):
+        lines.append(ROLES_COMMENT + json.dumps(roles))
+    lines += [f"@relation {quote(data.relation)}", ""]
+    spellers: list[Speller] = []
+    for name, column in data.frame.items():
+        declared, speller = _declare(column, data.date_formats.get(str(name)))
+        weight = data.column_weights.get(str(name), 1)
+        weighted = "" if weight == 1 else f" {{{number_text(float(weight))}}}"
+        lines.append(f"@attribute {quote(str(name))} {declared}{weighted}")
+        spellers.append(speller)
+    stream.write("\n".join([*lines, "", "@data", ""]))
+    dense_rows = _dense_rows(data.frame[~sparse], spellers)
+    sparse_rows = _sparse_rows(data.frame if sparse.all() else data.frame[sparse], spellers)
+    for is_sparse, weight in zip(sparse.tolist(), data.weights.tolist(), strict=True):
+        row = next(sparse_rows if is_sparse else dense_rows)
+        stream.write(f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n")
+
+
+def _unusual_roles(data: Dataset) -> dict[str, object]:
+    """The roles, if reading the file would not find the same ones by itself."""
+    plain = Dataset(data.frame)
+    roles: dict[str, object] = {"target": data.target, "identifiers": data.identifiers}
+    if plain.target == data.target and plain.identifiers == data.identifiers:
+        roles = {}
+    if mined := Mined.of(data):
+        roles.update(target=data.target, identifiers=data.identifiers, mined=mined._asdict())
+    if (numbers := data.roles.target.numbers) is not None:
+        plain.target = data.target
+        try:
+            if list(plain.y.cat.categories) != list(data.y.cat.categories):
+                roles.update(target=data.target, classes=list(numbers))
+        except DataError:
+            pass  # The column is no class, so its labels have no order to keep.
+    return roles
+
+
+def _declare(column: pd.Series, pattern: str | None) -> tuple[str, Speller]:
+    kind = kind_of(column)
+    if kind == "nominal":
+        labels = ",".join(map(quote, column.cat.categories))
+        # liac-arff takes a quote and a space, wherever they are, for the end of the name.
+        return "{" + re.sub("(?<=['\"]) ", r"\\040", labels) + "}", quote
+    if kind != "date":
+        return kind, quote
+    moments = column.dropna().unique()
+    exact = moments.to_numpy()
+    rounded = exact.astype("datetime64[ms]")
+    if (exact != rounded).any():
+        message = f"Column {column.name!r} is cut to milliseconds, the finest that ARFF holds."
+        warnings.warn(message, WekacsWarning, stacklevel=2)
+    milliseconds = rounded.astype(np.int64).tolist()
+    for candidate in (pattern or DEFAULT_PATTERN, EXACT_PATTERN):
+        try:
+            dates = DatePattern(candidate)
+            texts = list(map(dates.format, milliseconds))
+            if list(map(dates.parse, texts)) == milliseconds:
+                spelt = dict(zip(moments, map(quote, texts), strict=True))
+                return f"date {quote(candidate)}", spelt.__getitem__
+        except ValueError:
+            continue
+    raise DataError(f"Column {column.name!r} has a date outside the years 1 to 9999.")
+
+
+def _dense_rows(frame: pd.DataFrame, spellers: list[Speller]) -> Iterator[str]:
+    for rows in row_blocks(frame):
+        columns = [
+            cell_texts(column, "?", speller).tolist()
+            for (_, column), speller in zip(frame.iloc[rows].items(), spellers, strict=True)
+        ]
+        yield from map(",".join, zip(*columns, strict=True))
+
+
+def _sparse_rows(frame: pd.DataFrame, spellers: list[Speller]) -> Iterator[str]:
+    rows: list[list[str]] = [[] for _ in range(len(frame))]
+    for at, (_, column) in enumerate(frame.items()):
+        numbers = as_floats(column)
+        # Weka reads a string that is left out as whichever string came first.
+        listed = np.flatnonzero(
+            (numbers != 0) | np.signbit(numbers) | (kind_of(column) == "string")
+        )
+        cells = pd.Series(numbers[listed]) if kind_of(column) == "numeric" else column.iloc[listed]
+        for row, text in zip(listed.tolist(), cell_texts(cells, "?", spellers[at]), strict=True):
+            rows[row].append(f"{at} {text}")
+    for cells_of_row in rows:
+        yield "{" + ",".join(cells_of_row) + "}"

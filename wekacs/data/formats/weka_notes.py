@@ -1,0 +1,47 @@
+"""What Weka's own tools will make of a table that wekacs wrote."""
+
+from wekacs.data.dataset import Dataset
+from wekacs.data.formats.csv.numbers import is_number
+from wekacs.data.kinds import kind_of
+from wekacs.errors import DataError
+from wekacs.shell import shell_command
+
+
+def weka_notes(data: Dataset, format: str) -> list[str]:
+    """Each reason why Weka's classifiers would refuse the file, or predict another column."""
+    notes = [note] if (note := _class_note(data, format)) else []
+    position = list(data.frame.columns).index(data.target) + 1
+    if position < len(data.frame.columns):
+        notes.append(f"Weka takes the last column for the class. Give it -c {position}.")
+    texts = [
+        str(at)
+        for at, (name, column) in enumerate(data.frame.items(), 1)
+        if kind_of(column) == "string" and name != data.target
+    ]
+    if texts and format == "arff":
+        notes.append(
+            "Most of Weka's classifiers refuse string columns. Remove them there, with "
+            f"weka.filters.unsupervised.attribute.Remove -R {','.join(texts)}."
+        )
+    return notes
+
+
+def _class_note(data: Dataset, format: str) -> str | None:
+    column = data.frame[data.target]
+    kind = kind_of(column)
+    if format != "arff" and kind in ("nominal", "string"):
+        # Weka's CSV loader goes by the values alone.
+        labels = column.dropna().unique()
+        kind = "numeric" if len(labels) and all(map(is_number, labels)) else "nominal"
+    if kind == "nominal":
+        return None
+    refusal = f"Weka's classifiers, such as J48, will not take the {kind} class {data.target!r}."
+    try:
+        classes = len(data.y.cat.categories)
+    except DataError:
+        return f"{refusal} If another column is the class, name it with --target."
+    where = "" if format == "arff" else " to ARFF"
+    remedy = f"Convert{where} with --nominal {shell_command([data.target])}"
+    if (values := column.nunique()) > classes:
+        remedy += f", which makes {values} classes where wekacs sees only 0 and above 0"
+    return f"{refusal} {remedy}."
