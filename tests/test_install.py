@@ -1,6 +1,7 @@
-"""What pip installs does the main job, in another folder, on a machine without Java."""
+"""What pip installs does the main job on a machine without Java, and shows its types."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,23 @@ from pathlib import Path
 
 import pytest
 
+import wekacs
 from tests.support import ROOT, missing, run
+
+# Each line that ends in a remark has a mistake, and the remark is mypy's code for it.
+SCRIPT = """\
+import wekacs
+from wekacs.analysis import friedman
+
+data = wekacs.read("django-4.2", effort="loc")
+model = wekacs.RUS(wekacs.J48(min_leaf=5), cost=25).fit(data.X, data.y)
+wekacs.save_model(model, "model.wekacs")
+study = wekacs.compare(data, techniques="rus", runs=1)
+print(wekacs.__version__, friedman(study.folds), wekacs.evaluate("j48", data).to_text())
+wekacs.evalute("j48", data)  # attr-defined
+wekacs.J48(min_leaves=5)  # call-arg
+wekacs.analysis.tukey_groups(study.folds, alpha="5%")  # arg-type
+"""
 
 
 def succeed(*command, **options):
@@ -30,29 +47,60 @@ def git_address(_):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_address])
-def test_installed_copy_runs_compare(tmp_path, source):
-    home = tmp_path / "venv"
+def install(source, folder):
+    """The paths of a new environment that has it."""
+    home = folder / "venv"
     venv.create(home, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": str(home), "platbase": str(home)})
-    scripts = Path(paths["scripts"])
     pip = [sys.executable, "-m", "pip", "--python", home, "install", "--quiet", "--no-compile"]
     if source is wheel:
         # With only what the wheel declares, so that a missing dependency shows.
-        succeed(*pip, source(tmp_path))
+        succeed(*pip, source(folder))
     else:
-        succeed(*pip, "--no-deps", source(tmp_path))
+        succeed(*pip, "--no-deps", source(folder))
         (Path(paths["purelib"]) / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return {name: Path(path) for name, path in paths.items()}
+
+
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    return install(wheel, tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture
+def from_git(tmp_path):
+    return install(git_address, tmp_path)
+
+
+def run_bare(paths, *command, cwd):
+    """With nothing of this checkout on any path."""
     bare = {name: value for name, value in os.environ.items() if name in ("HOME", "SYSTEMROOT")}
-    done = subprocess.run(
-        [scripts / "wekacs", "compare", "django-4.2", "--runs", "1", "--folds", "2"],
-        cwd=tmp_path,
-        env={**bare, "PATH": str(scripts)},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    env = {**bare, "PATH": str(paths["scripts"])}
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize("installed", ["from_wheel", "from_git"])
+def test_installed_copy_runs_compare(installed, request, tmp_path):
+    paths = request.getfixturevalue(installed)
+    words = ["compare", "django-4.2", "--runs", "1", "--folds", "2"]
+    done = run_bare(paths, paths["scripts"] / "wekacs", *words, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "inspect everything" in done.stdout
     assert (tmp_path / "results" / "folds.csv").read_text().count("\ndjango-4.2,") == 9 * 3 * 2
     assert (tmp_path / "results" / "report.html").exists()
+
+
+def test_mypy_finds_just_the_mistakes_in_a_users_script(from_wheel, tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    words = ["--strict", "--python-executable", from_wheel["scripts"] / "python", "script.py"]
+    done = run_bare(from_wheel, sys.executable, "-m", "mypy", *words, cwd=tmp_path)
+    lines = enumerate(SCRIPT.splitlines(), 1)
+    planted = [(f"script.py:{at}", line.partition("# ")[2]) for at, line in lines if "#" in line]
+    assert len(planted) == 3
+    assert re.findall(r"(?m)^(.*): error: .*\[([a-z-]+)]$", done.stdout) == planted, done.stdout
+
+
+def test_the_wheel_has_the_version_and_the_notice(from_wheel):
+    licences = from_wheel["purelib"] / f"wekacs-{wekacs.__version__}.dist-info" / "licenses"
+    assert "University of Waikato" in (licences / "NOTICE").read_text("utf-8")
+    assert (licences / "LICENSE").exists()

@@ -1,0 +1,53 @@
+# The public names. Editors and type checkers read this file, and so does __init__.py.
+
+from . import analysis as analysis
+from .advice import Advisor as Advisor
+from .bridge.instances import from_instances as from_instances
+from .bridge.instances import to_instances as to_instances
+from .bridge.jvm import configure as configure
+from .comparison import compare as compare
+from .costs import CostMatrix as CostMatrix
+from .data import Dataset as Dataset
+from .data import from_liac as from_liac
+from .data import read as read
+from .data import to_liac as to_liac
+from .data import write as write
+from .errors import DataError as DataError
+from .errors import JavaError as JavaError
+from .errors import UsageError as UsageError
+from .errors import WekacsError as WekacsError
+from .errors import WekacsWarning as WekacsWarning
+from .estimators import CSB2 as CSB2
+from .estimators import J48 as J48
+from .estimators import RUS as RUS
+from .estimators import AdaC2 as AdaC2
+from .estimators import AdaCost as AdaCost
+from .estimators import CostScorer as CostScorer
+from .estimators import CostSensitive as CostSensitive
+from .estimators import MetaCost as MetaCost
+from .estimators import Preprocessed as Preprocessed
+from .estimators import RandomForest as RandomForest
+from .estimators import Threshold as Threshold
+from .estimators import TrainedModel as TrainedModel
+from .estimators import Weighting as Weighting
+from .estimators import WekaClassifier as WekaClassifier
+from .estimators import WekaClusterer as WekaClusterer
+from .estimators import WekaFilter as WekaFilter
+from .estimators import WekaKFold as WekaKFold
+from .estimators import WekaRegressor as WekaRegressor
+from .estimators import WekaSelector as WekaSelector
+from .estimators import association_rules as association_rules
+from .estimators import cost_scorer as cost_scorer
+from .estimators import load_model as load_model
+from .estimators import save_model as save_model
+from .explorer import Evaluation as Evaluation
+from .explorer import evaluate as evaluate
+from .learners import Step as Step
+from .measures import Measure as Measure
+from .papers import write_report as write_report
+from .review.in_python import review_list as review_list
+from .study import Study as Study
+from .study import open_study as open_study
+from .techniques import Technique as Technique
+
+__version__: str
