@@ -3,6 +3,7 @@
 What is frozen is only the part of this that a release's manual shows: see freeze_release.py.
 """
 
+import dis
 import inspect
 import re
 
@@ -29,8 +30,16 @@ def describe(value):
         own = inspect.isfunction(value.__init__)
         return {"bases": bases, **({"parameters": _parameters(value)} if own else {})}
     names = [name for name in dir(value) if not name.startswith("_")]
+    names += _set_by_init(value)
     names += [name for name in _OPERATORS if _is_ours(inspect.getattr_static(value, name, None))]
     return {"parameters": _parameters(value), "members": {n: _member(value, n) for n in names}}
+
+
+def _set_by_init(owner):
+    """An attribute may move between a class and its instances."""
+    steps = dis.get_instructions(owner.__init__) if _is_ours(owner.__init__) else ()
+    names = [step.argval for step in steps if step.opname == "STORE_ATTR"]
+    return [name for name in names if not name.startswith("_")]
 
 
 def _is_ours(function):
@@ -38,13 +47,13 @@ def _is_ours(function):
 
 
 def _member(owner, name):
-    found = inspect.getattr_static(owner, name)
+    found = inspect.getattr_static(owner, name, None)
     if isinstance(found, classmethod | staticmethod):
         return {"kind": "class method", "parameters": _parameters(getattr(owner, name))}
     if _is_ours(found):
         return {"kind": "method", "parameters": _parameters(found)[1:]}
     # The signatures of scikit-learn's own methods change with its version.
-    return {"kind": "method" if callable(getattr(owner, name)) else "attribute"}
+    return {"kind": "method" if callable(getattr(owner, name, None)) else "attribute"}
 
 
 def _parameters(function):
