@@ -1,5 +1,7 @@
 """What a Weka class says of its options, and how Weka splits a text of them."""
 
+import contextlib
+import enum
 import functools
 from typing import NamedTuple
 
@@ -16,6 +18,13 @@ class ListedOption(NamedTuple):
     # What follows the flag in Weka's help, such as "<file name>".
     placeholder: str
     description: str
+
+
+class OptionUse(enum.Enum):
+    SWITCH = enum.auto()
+    VALUE = enum.auto()
+    # It is unknown, or is read only beside some other option.
+    UNSEEN = enum.auto()
 
 
 def split_options(text: str) -> list[str]:
@@ -44,3 +53,22 @@ def own_options(class_name: str) -> tuple[ListedOption, ...]:
         if flag.startswith("-"):
             options.append(ListedOption(flag, placeholder, str(option.description()).strip()))
     return tuple(options)
+
+
+@functools.cache
+def option_use(class_name: str, flag: str) -> OptionUse:
+    """Found by trying: Weka's help often says that an option with a value has none, or omits it."""
+    made = backend().load_class(class_name).getConstructor().newInstance()
+    # An empty value is taken for the default, while a missing one may print a stack trace.
+    left = jpype.JArray(jpype.JString)([flag, ""])
+    if isinstance(made, java_class("weka.core.OptionHandler")):
+        with contextlib.suppress(jpype.JException):
+            made.setOptions(left)
+    if left[0]:
+        return OptionUse.UNSEEN
+    # Weka overwrites each word that it reads with its own "", which is another object than ours.
+    objects = java_class("java.util.Collections").newSetFromMap(
+        java_class("java.util.IdentityHashMap")()
+    )
+    objects.addAll(java_class("java.util.Arrays").asList(left))
+    return OptionUse.VALUE if objects.size() == 1 else OptionUse.SWITCH

@@ -15,7 +15,8 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.trained import Trained
 from wekacs.data.kinds import Floats
 from wekacs.estimators.base import Predicting
-from wekacs.estimators.conversion import scheme_text, seed_if_set, training_without_target
+from wekacs.estimators.conversion import seed_if_set, training_without_target
+from wekacs.estimators.weka_options import Options, TakesOptions
 from wekacs.learners import WekaLearner
 from wekacs.learners.clusterer import ClustererLearner, Clustering
 from wekacs.learners.from_estimators import NamesLearner
@@ -29,13 +30,14 @@ def _has_density(estimator: "WekaClusterer") -> bool:
 
 
 @public
-class WekaClusterer(ClusterMixin, NamesLearner, Predicting):  # type: ignore[misc]
+class WekaClusterer(ClusterMixin, TakesOptions, NamesLearner, Predicting):  # type: ignore[misc]
     """Any Weka clusterer, trained on all the rows at once, as in the Explorer.
 
     Parameters
     ----------
     scheme : a class and its options as on Weka's command line, such as "EM -N 3". The package may
         be left out.
+    options : Weka's options by name, such as {"N": 3}. Each overrules the same one in `scheme`.
     random_state : the seed, if the class takes one and `scheme` has no -S. None keeps its own.
 
     Attributes
@@ -52,12 +54,18 @@ class WekaClusterer(ClusterMixin, NamesLearner, Predicting):  # type: ignore[mis
     (3, 16)
     """
 
+    _family = CLUSTERERS
     _output = "clusters"
 
     def __init__(
-        self, scheme: str = "weka.clusterers.SimpleKMeans", *, random_state: int | None = None
+        self,
+        scheme: str = "weka.clusterers.SimpleKMeans",
+        *,
+        options: Options = None,
+        random_state: int | None = None,
     ) -> None:
         self.scheme = scheme
+        self.options = options
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
@@ -92,7 +100,7 @@ class WekaClusterer(ClusterMixin, NamesLearner, Predicting):  # type: ignore[mis
         return model
 
     def _learner(self) -> ClustererLearner:
-        scheme = Scheme.parse(scheme_text(self), CLUSTERERS)
+        scheme = Scheme.parse(self._scheme_text(), CLUSTERERS)
         return ClustererLearner(WekaLearner(scheme, seed_if_set(self.random_state)))
 
     def _adopt(self, fitted: Fitted) -> Self:

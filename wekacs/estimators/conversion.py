@@ -317,13 +317,6 @@ def seed_if_set(random_state: Any) -> int | None:
     return None if random_state is None else seed_of(random_state)
 
 
-def scheme_text(owner: object, name: str = "scheme") -> str:
-    text = getattr(owner, name)
-    if not isinstance(text, str):
-        raise UsageError(f"{name} must be a Weka class and its options, not {text!r}.")
-    return text
-
-
 def note_columns(estimator: Any, schema: Schema) -> None:
     """Set the attributes by which scikit-learn knows what an estimator was fitted on."""
     estimator.n_features_in_ = len(schema.names)

@@ -15,6 +15,7 @@ from wekacs.estimators.learners import J48, Preprocessed, RandomForest, WekaClas
 from wekacs.estimators.regression import WekaRegressor
 from wekacs.estimators.selector import WekaSelector
 from wekacs.estimators.techniques import RUS, CostSensitive, MetaCost, Threshold, Weighting
+from wekacs.estimators.weka_options import OPTION_ARGUMENTS, plain_options
 from wekacs.learners import spelling as learner_spelling
 from wekacs.models.files import Saved, damage_reported, read_model, weka_bytes, wekacs_bytes
 from wekacs.models.fitted_model import Fitted
@@ -83,12 +84,18 @@ def load_model(path: StrPath) -> Any:
 
 def _describe(model: WekaEstimator, fitted: Any) -> dict[str, Any]:
     options = {
-        name: describe_cost(value, fitted) if name == "cost" else _option(value, fitted)
+        name: _argument(name, value, fitted)
         for name, value in model.get_params(deep=False).items()
         # The engine makes no difference to the model.
         if name != "engine"
     }
     return {"class": type(model).__name__, "options": options}
+
+
+def _argument(name: str, value: Any, fitted: Fitted) -> Any:
+    if name in OPTION_ARGUMENTS:
+        return plain_options(value)
+    return describe_cost(value, fitted) if name == "cost" else _option(value, fitted)
 
 
 def _option(value: Any, fitted: Fitted) -> Any:
@@ -109,8 +116,11 @@ def _restored(described: dict[str, Any]) -> Classifier:
         return TrainedModel()
     options = {}
     for name, value in described["options"].items():
-        is_estimator = isinstance(value, dict) and "class" in value
-        options[name] = _restored(value) if is_estimator else restore_cost(value)
+        if name in OPTION_ARGUMENTS:
+            options[name] = value
+        else:
+            is_estimator = isinstance(value, dict) and "class" in value
+            options[name] = _restored(value) if is_estimator else restore_cost(value)
     estimator: Classifier = kind(**options)
     _check_imports_nothing(estimator)
     return estimator

@@ -26,19 +26,19 @@ from wekacs.estimators.conversion import (
     has_names,
     learnable,
     note_columns,
-    scheme_text,
     table_of,
     training_of,
     unwrapped_data,
 )
 from wekacs.estimators.pickling import Picklable
+from wekacs.estimators.weka_options import Options, TakesOptions
 from wekacs.learners.filter_steps import WekaStep
 from wekacs.learners.from_estimators import NamesStep
 from wekacs.learners.text_columns import warn_of_unread_words
 
 
 @public
-class WekaFilter(TransformerMixin, NamesStep, Picklable):  # type: ignore[misc]
+class WekaFilter(TransformerMixin, TakesOptions, NamesStep, Picklable):  # type: ignore[misc]
     """A Weka filter, set up on the training rows alone, as in Weka's FilteredClassifier.
 
     A DataFrame gives a DataFrame, a Dataset a Dataset, and an array an array where every column
@@ -48,6 +48,7 @@ class WekaFilter(TransformerMixin, NamesStep, Picklable):  # type: ignore[misc]
     ----------
     scheme : a class and its options as on Weka's command line, such as
         "weka.filters.supervised.attribute.Discretize -E". The package may be shortened.
+    options : Weka's options by name, such as {"B": 5}. Each overrules the same one in `scheme`.
 
     Examples
     --------
@@ -58,8 +59,11 @@ class WekaFilter(TransformerMixin, NamesStep, Picklable):  # type: ignore[misc]
     1.0
     """
 
-    def __init__(self, scheme: str = "weka.filters.AllFilter") -> None:
+    _family = FILTERS
+
+    def __init__(self, scheme: str = "weka.filters.AllFilter", *, options: Options = None) -> None:
         self.scheme = scheme
+        self.options = options
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self._first_batch(unwrapped_data(X), y)
@@ -125,7 +129,7 @@ class WekaFilter(TransformerMixin, NamesStep, Picklable):  # type: ignore[misc]
             )
 
     def _step(self) -> WekaStep:
-        return WekaStep.of_filter(Scheme.parse(scheme_text(self), FILTERS))
+        return WekaStep.of_filter(Scheme.parse(self._scheme_text(), FILTERS))
 
     def _first_batch(self, X: Any, y: Any, with_class: bool = False) -> tuple[Sample, Dataset]:
         scheme = self._step().filter

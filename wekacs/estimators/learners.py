@@ -15,9 +15,10 @@ from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.schemes import Scheme
 from wekacs.errors import UsageError
 from wekacs.estimators.base import Classifier
-from wekacs.estimators.conversion import scheme_text, seed_if_set, seed_of, training_of
+from wekacs.estimators.conversion import seed_if_set, seed_of, training_of
 from wekacs.estimators.increments import can_update, partially_fitted
 from wekacs.estimators.renumbering import IN_THE_SCHEME
+from wekacs.estimators.weka_options import Options, TakesOptions
 from wekacs.learners import Learner, WekaLearner, as_learner, parse_learner
 from wekacs.learners.from_estimators import NamesLearner, in_a_study, output_of
 from wekacs.learners.learner import DEFAULT_SEED
@@ -47,7 +48,7 @@ class LearnerEstimator(NamesLearner, Classifier):
 
 
 @public
-class WekaClassifier(LearnerEstimator):
+class WekaClassifier(TakesOptions, LearnerEstimator):
     """Any Weka classifier.
 
     Parameters
@@ -55,6 +56,7 @@ class WekaClassifier(LearnerEstimator):
     scheme : a class and its options as on Weka's command line, nested ones included, such as
         "weka.classifiers.bayes.NaiveBayes -K". The package may be left out, and steps may go
         in front: "log+cfs+NaiveBayes".
+    options : Weka's options by name, such as {"K": 5}. Each overrules the same one in `scheme`.
     random_state : the seed, if the class takes one and `scheme` has no -S. None keeps its own.
     engine : "auto" grows the same trees faster where it can; "weka" always runs stock Weka.
 
@@ -66,10 +68,18 @@ class WekaClassifier(LearnerEstimator):
     'weka.classifiers.bayes.NaiveBayes -K'
     """
 
+    _family = OF_LABELS
+
     def __init__(
-        self, scheme: str = J48_CLASS, *, random_state: int | None = None, engine: str = "auto"
+        self,
+        scheme: str = J48_CLASS,
+        *,
+        options: Options = None,
+        random_state: int | None = None,
+        engine: str = "auto",
     ) -> None:
         self.scheme = scheme
+        self.options = options
         self.random_state = random_state
         self.engine = engine
 
@@ -84,11 +94,11 @@ class WekaClassifier(LearnerEstimator):
         return self._adopt(partially_fitted(self, X, y, sample_weight, classes))
 
     def _learner(self) -> WekaLearner:
-        return parse_learner(scheme_text(self), seed_if_set(self.random_state), OF_LABELS)
+        return parse_learner(self._scheme_text(), seed_if_set(self.random_state), OF_LABELS)
 
     def _in_a_study(self) -> str | Learner:
         learner = self._learner()
-        return self.scheme if self.random_state is None else learner
+        return self._scheme_text() if self.random_state is None else learner
 
 
 @public

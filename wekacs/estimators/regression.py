@@ -9,21 +9,23 @@ from wekacs.base.public import public
 from wekacs.bridge.families import OF_NUMBERS
 from wekacs.data.kinds import Floats
 from wekacs.estimators.base import Supervised
-from wekacs.estimators.conversion import scheme_text, seed_if_set, training_of_numbers
+from wekacs.estimators.conversion import seed_if_set, training_of_numbers
 from wekacs.estimators.increments import can_update, partially_fitted
+from wekacs.estimators.weka_options import Options, TakesOptions
 from wekacs.learners import WekaLearner, parse_learner
 from wekacs.learners.from_estimators import NamesLearner
 from wekacs.models.training import train_without_classes
 
 
 @public
-class WekaRegressor(RegressorMixin, NamesLearner, Supervised):  # type: ignore[misc]
+class WekaRegressor(RegressorMixin, TakesOptions, NamesLearner, Supervised):  # type: ignore[misc]
     """Any Weka classifier that predicts a number.
 
     Parameters
     ----------
     scheme : a class and its options as on Weka's command line, such as "M5P -M 10". The package
         may be left out, and steps may go in front: "log+LinearRegression".
+    options : Weka's options by name, such as {"M": 10}. Each overrules the same one in `scheme`.
     random_state : the seed, if the class takes one and `scheme` has no -S. None keeps its own.
 
     Examples
@@ -35,15 +37,18 @@ class WekaRegressor(RegressorMixin, NamesLearner, Supervised):  # type: ignore[m
     (728,)
     """
 
+    _family = OF_NUMBERS
     _output = "numbers"
 
     def __init__(
         self,
         scheme: str = "weka.classifiers.functions.LinearRegression",
         *,
+        options: Options = None,
         random_state: int | None = None,
     ) -> None:
         self.scheme = scheme
+        self.options = options
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
@@ -62,4 +67,4 @@ class WekaRegressor(RegressorMixin, NamesLearner, Supervised):  # type: ignore[m
         return self._state().predict(self._table(X), X).values
 
     def _learner(self) -> WekaLearner:
-        return parse_learner(scheme_text(self), seed_if_set(self.random_state), OF_NUMBERS)
+        return parse_learner(self._scheme_text(), seed_if_set(self.random_state), OF_NUMBERS)

@@ -12,6 +12,7 @@ from sklearn.utils import Tags, check_array
 from wekacs.arguments import flag, whole
 from wekacs.base.public import public
 from wekacs.bridge.classifiers import takes_class
+from wekacs.bridge.families import EVALUATORS
 from wekacs.bridge.instances import is_instances
 from wekacs.bridge.selectors import Selection, Selector, new_columns
 from wekacs.data import Dataset, as_column, kind_of, label_text
@@ -21,13 +22,13 @@ from wekacs.data.table import Table
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.estimators.base import WekaEstimator
 from wekacs.estimators.conversion import (
-    scheme_text,
     training_of,
     training_of_numbers,
     training_without_target,
     unwrapped_data,
     y_column,
 )
+from wekacs.estimators.weka_options import Options, TakesOptions
 from wekacs.learners.from_estimators import NamesLearner
 from wekacs.learners.selector import Selected, SelectorLearner
 from wekacs.models.training import Training, train_without_classes
@@ -36,7 +37,7 @@ _MOST_CLASSES = 20
 
 
 @public
-class WekaSelector(SelectorMixin, NamesLearner, WekaEstimator):  # type: ignore[misc]
+class WekaSelector(SelectorMixin, TakesOptions, NamesLearner, WekaEstimator):  # type: ignore[misc]
     """An attribute evaluator and a search, as in the Explorer's Select attributes tab.
 
     Parameters
@@ -44,6 +45,7 @@ class WekaSelector(SelectorMixin, NamesLearner, WekaEstimator):  # type: ignore[
     evaluator : a class and its options as on Weka's command line. The package may be left out.
     search : the same for the search. None is Ranker for an evaluator of single columns, and for
         one of subsets BestFirst or, with `k`, GreedyStepwise.
+    options, search_options : the options of each by name, such as {"K": 5}. They overrule its text.
     k : how many columns to keep at most. None leaves it to the search, and Ranker keeps all.
     regression : whether a target of numbers is a quantity or classes. None goes by its values.
 
@@ -60,6 +62,7 @@ class WekaSelector(SelectorMixin, NamesLearner, WekaEstimator):  # type: ignore[
     (728, 3)
     """
 
+    _family = EVALUATORS
     _output = "columns"
 
     def __init__(
@@ -67,11 +70,15 @@ class WekaSelector(SelectorMixin, NamesLearner, WekaEstimator):  # type: ignore[
         evaluator: str = "weka.attributeSelection.CfsSubsetEval",
         search: str | None = None,
         *,
+        options: Options = None,
+        search_options: Options = None,
         k: int | None = None,
         regression: bool | None = None,
     ) -> None:
         self.evaluator = evaluator
         self.search = search
+        self.options = options
+        self.search_options = search_options
         self.k = k
         self.regression = regression
 
@@ -160,8 +167,10 @@ class WekaSelector(SelectorMixin, NamesLearner, WekaEstimator):  # type: ignore[
         return SelectorLearner(self._selector(None if self.k is None else whole(self, "k", 1)))
 
     def _selector(self, keep: int | None) -> Selector:
-        search = None if self.search is None else scheme_text(self, "search")
-        return Selector.parse(scheme_text(self, "evaluator"), search, keep)
+        if self.search is None and self.search_options:
+            raise UsageError("search_options needs a search, such as search='Ranker'.")
+        search = None if self.search is None else self._scheme_text("search")
+        return Selector.parse(self._scheme_text("evaluator"), search, keep)
 
     def _training(self, selector: Selector, X: Any, y: Any, weights: Any) -> Training:
         strings = selector.evaluator.reads_text()

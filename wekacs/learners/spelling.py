@@ -70,6 +70,14 @@ def behind_steps(learner: Learner, steps: Iterable[Any]) -> Learner:
     return learner
 
 
+def split_steps(text: str) -> tuple[str, str]:
+    """The text of the steps, with its last +, and that of the learner after them."""
+    last, rest = text, _first_stage(text)[1]
+    while rest is not None:
+        last, rest = rest, _first_stage(rest)[1]
+    return text.removesuffix(last), last
+
+
 def names_python(text: str) -> bool:
     """Whether any part of a learner's text is an import path."""
     if _starts_with_python(text):
