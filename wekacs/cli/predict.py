@@ -14,11 +14,8 @@ from wekacs.documents.user_text import rendered
 from wekacs.errors import UsageError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from wekacs.models.fitted_model import Fitted
     from wekacs.models.predictions import Predictions
-    from wekacs.review.formats import ReviewFacts
     from wekacs.review.listing import Review
 
 _FILES_ON_A_SCREEN = 25
@@ -127,8 +124,7 @@ def predict(
     """
     from wekacs.models.files import read_model
     from wekacs.models.predictions import Predictions
-    from wekacs.models.summaries import describe_predictions
-    from wekacs.review.formats import DOCUMENTS, ReviewFacts, chosen_format
+    from wekacs.review.formats import DOCUMENTS, chosen_format
     from wekacs.review.listing import Review
 
     options.use_weka(weka_jar, weka_version)
@@ -161,10 +157,7 @@ def predict(
             "--faulty-if-any": bool(faulty_if_any),
         }
         _check_applies(model, trained.kind, [flag for flag, given in for_classes.items() if given])
-        predictions = Predictions.of(trained, data, **how)
-        summary, *notes = describe_predictions(predictions)
-        facts = ReviewFacts(predictions.data.name, summary, [], notes)
-        _write_listing(predictions.rows(), facts, chosen, out)
+        _write_predictions(Predictions.of(trained, data, **how), trained, chosen, out)
         return
     fitted = trained.scored_by(cost, positive)
     is_review = any(for_a_review.values()) or (chosen == "json" and fitted.positive is not None)
@@ -182,34 +175,27 @@ def _write_predictions(
     trained: "Fitted",
     form: str | None,
     out: Path | None,
-    rules: bool,
-    riskiest_first: bool,
+    rules: bool = False,
+    riskiest_first: bool = False,
 ) -> None:
+    from wekacs.data.row_files import records, write_rows
     from wekacs.models.summaries import describe_predictions
     from wekacs.review.drift import differences, warn_of_differences
-    from wekacs.review.formats import ReviewFacts
+    from wekacs.review.formats import ReviewFacts, write_text
     from wekacs.review.sentences import calibration_lines, warnings_of
 
     name, unlike = predictions.data.name, differences(trained, predictions.table)
     warn_of_differences(unlike, name)
-    summary, *notes = *describe_predictions(predictions), *calibration_lines(predictions, trained)
-    warnings = list(map(rendered, warnings_of(predictions, unlike)))
-    columns = None if trained.profile is None else [each.column for each in unlike]
+    lines = [*describe_predictions(predictions), *calibration_lines(predictions, trained)]
     rows = predictions.rows(rules=rules, riskiest_first=riskiest_first)
-    _write_listing(rows, ReviewFacts(name, summary, warnings, notes, columns), form, out)
-
-
-def _write_listing(
-    rows: "pd.DataFrame", facts: "ReviewFacts", form: str | None, out: Path | None
-) -> None:
-    from wekacs.data.row_files import records, write_rows
-    from wekacs.review.formats import write_text
-
     if form == "json":
+        warnings = list(map(rendered, warnings_of(predictions, unlike)))
+        columns = None if trained.profile is None else [each.column for each in unlike]
+        facts = ReviewFacts(name, lines[0], warnings, lines[1:], columns)
         write_text(facts.as_json(records(rows)), out or console.data_out())
     else:
         write_rows(rows, out or console.data_out(), form)
-    _note([facts.summary, *facts.notes], [], out)
+    _note(lines, [], out)
 
 
 def _write_review(
