@@ -158,8 +158,9 @@ def test_predict_writes_the_format_that_the_name_says(tmp_path):
             "predict", "model", "django-5.0", "--riskiest-first", "--out", name, cwd=tmp_path
         )
         assert done.returncode == 0, done.stderr
-    table = pd.read_csv(tmp_path / "risks.csv", float_precision="round_trip")
-    assert json.loads((tmp_path / "risks.json").read_text()) == table.to_dict("records")
+    table = pd.read_csv(tmp_path / "risks.csv", converters={"probability": float})
+    files = pd.DataFrame(json.loads((tmp_path / "risks.json").read_text())["files"])[table.columns]
+    assert files.set_index("module").to_dict("index") == table.set_index("module").to_dict("index")
     assert wekacs.read(tmp_path / "risks.arff").frame["module"].tolist() == table["module"].tolist()
     assert done.stdout == (tmp_path / "risks.csv").read_text()
     refused = cli("predict", "model", "django-5.0", "--out", "risks.xlsx", cwd=tmp_path)
