@@ -11,8 +11,7 @@ from bench_studies import command
 
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast import fast_twin
-from wekacs.study.problem import Problem
-from wekacs.study.request import Request
+from wekacs.study.request import StudyRequest
 
 STUDY = {
     "validation": "cross-project",
@@ -24,13 +23,12 @@ STUDY = {
 
 
 def fits_alone(engine: str) -> tuple[int, float]:
-    plan = Request.of("jureczko", **STUDY).plan("results")
-    problems = [Problem.of(entry, plan) for entry in plan.entries]
+    plan = StudyRequest.of("jureczko", **STUDY).plan("results")
     learners = [WekaLearner.parse(name) for name in STUDY["learners"].split(",")]
     if engine == "auto":
         learners = [fast_twin(learner) or learner for learner in learners]
     fits, seconds = 0, 0.0
-    for split in plan.validation.splits(problems, 1):
+    for split in plan.validation.splits(plan.sets, 1):
         for learner in learners:
             started = time.perf_counter()
             learner.fit(split.training)

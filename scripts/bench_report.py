@@ -21,12 +21,12 @@ import wekacs
 from wekacs.data.kinds import Ints
 from wekacs.evaluation import Result
 from wekacs.measures import tally
-from wekacs.study import Entry, Plan
-from wekacs.study.blobs import pack_scores
-from wekacs.study.measuring import Measurer
-from wekacs.study.problem import Problem
-from wekacs.study.records import Cell, Scored
-from wekacs.study.store import Store
+from wekacs.study import StudyPlan, StudySet
+from wekacs.study.resuming import adopt
+from wekacs.study.score_measures import Measurer
+from wekacs.study.store.packing import pack_scores
+from wekacs.study.store.records import Cell, Scored
+from wekacs.study.store.writing import StoreWriter
 from wekacs.techniques.user_lists import named_methods
 from wekacs.validation import Folds
 
@@ -39,32 +39,31 @@ TARGET_SECONDS = 30
 random = np.random.default_rng(1)
 
 
-def results(name: str, problem: Problem, run: int, fold: int, rows: Ints) -> Iterator[Result]:
-    labels, weights, positive = problem.scored.labels[rows], np.ones(len(rows)), problem.positive
-    for method, (cost, matrix) in itertools.product(METHODS, problem.matrices.items()):
+def results(of: StudySet, run: int, fold: int, rows: Ints) -> Iterator[Result]:
+    labels, weights, positive = of.scored.labels[rows], np.ones(len(rows)), of.positive
+    for method, (cost, matrix) in itertools.product(METHODS, of.matrices.items()):
         scores = (0.7 * random.random(len(rows)) + 0.3 * (labels == positive)).round(2)
         flagged = scores > 0.6 - 0.04 * TECHNIQUES.index(method[1])
         predicted = np.where(flagged, positive, 1 - positive)
         counts = tally(labels, predicted, scores, weights, matrix, positive)
-        cell = Cell(name, *method, cost, run, fold)
+        cell = Cell(of.name, *method, cost, run, fold)
         yield Result(cell, "weka", 0, Scored(counts, pack_scores(scores, flagged)))
 
 
 def fill(folder: Path, sets: int, runs: int, effort: str | None) -> int:
     sample = wekacs.read("django-4.2")
-    entries = [
-        Entry(sample.take(range(at, len(sample))), None, named_methods(METHODS), RATIOS)
-        for at in range(sets)
-    ]
-    plan = Plan(entries, runs, Folds(FOLDS), "scripts/bench_report.py", effort=effort)
-    with Store.open(folder) as store:
-        problems = store.adopt(plan, [Problem.of(entry, plan) for entry in entries])
-        for (name, problem), run in itertools.product(problems.items(), range(1, runs + 1)):
-            for split in plan.validation.splits([problem], run):
+    methods = named_methods(METHODS)
+    tables = [sample.take(range(at, len(sample))) for at in range(sets)]
+    checked = [StudySet.of(data, None, methods, RATIOS, effort=effort) for data in tables]
+    plan = StudyPlan(checked, methods, runs, Folds(FOLDS), "scripts/bench_report.py")
+    with StoreWriter.open(folder) as store:
+        plan = adopt(plan, store).plan
+        for each, run in itertools.product(plan.sets, range(1, runs + 1)):
+            for split in plan.validation.splits([each], run):
                 store.put_split(split, run)
                 for _, fold, test, _ in split.tests:
-                    store.put_outcomes(results(name, problem, run, fold, test.rows))
-        Measurer(plan, problems, store).catch_up()
+                    store.put_outcomes(results(each, run, fold, test.rows))
+        Measurer(plan, store).catch_up()
         return store.count()
 
 

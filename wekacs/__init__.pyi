@@ -5,7 +5,9 @@ from .advice import Advisor as Advisor
 from .bridge.instances import from_instances as from_instances
 from .bridge.instances import to_instances as to_instances
 from .bridge.jvm import configure as configure
+from .comparison import Study as Study
 from .comparison import compare as compare
+from .comparison import open_study as open_study
 from .costs import CostMatrix as CostMatrix
 from .data import Dataset as Dataset
 from .data import from_liac as from_liac
@@ -46,8 +48,6 @@ from .learners import Step as Step
 from .measures import Measure as Measure
 from .papers import write_report as write_report
 from .review.in_python import review_list as review_list
-from .study import Study as Study
-from .study import open_study as open_study
 from .techniques import Technique as Technique
 
 __version__: str

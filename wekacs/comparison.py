@@ -1,4 +1,4 @@
-"""`wekacs.compare`: from the user's arguments to a finished study and its report."""
+"""Studies as users get them: `compare`, `open_study`, and the Study that both return."""
 
 import os
 import shutil
@@ -6,18 +6,42 @@ import tempfile
 import warnings
 import weakref
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
+from wekacs.base.public import public
 from wekacs.costs import Cost
 from wekacs.errors import WekacsWarning, unknown_name
 from wekacs.measures import Measure
 from wekacs.report.cautions import idle_boosters
 from wekacs.report.question import BY
-from wekacs.study import Study, run_study
-from wekacs.study.announcing import announce_roles
+from wekacs.study import StudyResults, run_study
 from wekacs.study.folder import EXPERIMENT, REPORT
 from wekacs.study.progress import watching
-from wekacs.study.request import Request
+from wekacs.study.request import StudyRequest
+
+
+@public
+class Study(StudyResults):
+    """The results of the last plan run in a folder. Get one from `compare` or `open_study`.
+
+    Attributes
+    ----------
+    folder : where the store, folds.csv and the report are.
+    fold_count : the number of folds, or None under any other validation.
+    planned : the number of evaluations in the plan.
+    commands : the shell commands that run the plan again.
+    cost_matrix : the inline matrix that stood in for cost ratios, or None.
+    """
+
+    def _repr_html_(self) -> str:
+        from wekacs.report.notebook import overview  # Slow to import, and only notebooks ask.
+
+        return overview(self)
+
+
+def open_study(folder: str | os.PathLike[str]) -> Study:
+    """The study in `folder`, finished or not."""
+    return Study(folder)
 
 
 def compare(
@@ -83,7 +107,7 @@ def compare(
     progress : whether to print progress.
     **reading : `target`, `ignore`, `keep`, `time` and the like, as in `wekacs.read`.
     """
-    request = Request.of(
+    request = StudyRequest.of(
         data,
         learners=learners,
         techniques=techniques,
@@ -105,11 +129,10 @@ def compare(
     )
     if request.by not in (None, *BY):
         raise unknown_name("thing to rank by", request.by, BY)
-    plan = request.plan("results" if out is None else os.fspath(out))
     folder = tempfile.mkdtemp(prefix="wekacs-") if out is None else out
     try:
         with watching(progress) as watcher:
-            announce_roles(plan, watcher)
+            plan = request.plan("results" if out is None else os.fspath(out), watcher)
             study = run_study(
                 plan,
                 folder,
@@ -118,6 +141,7 @@ def compare(
                 scheduler=scheduler,
                 watcher=watcher,
                 also_writes=(REPORT, EXPERIMENT) if report else (),
+                read_as=Study,
             )
     except BaseException:
         if out is None:
@@ -132,10 +156,10 @@ def compare(
     warn_of_failures(study)
     for sentence in idle_boosters(study):
         warnings.warn(sentence, WekacsWarning, stacklevel=2)
-    return study
+    return cast(Study, study)
 
 
-def warn_of_failures(study: Study) -> None:
+def warn_of_failures(study: StudyResults) -> None:
     """One warning for each cause. Messages that differ only in their numbers have the same one."""
     causes = study.failures["message"].astype(str).str.replace(r"\d+", "", regex=True)
     for _, cells in study.failures.groupby(causes, sort=False):

@@ -125,10 +125,8 @@ def test_a_name_with_a_new_meaning_is_computed_again_and_nothing_is_lost(fits, t
 
 def test_a_built_in_name_given_to_something_else_and_back(tmp_path):
     plain = counts(compare(techniques="rus", out=tmp_path))
-    assert sql(tmp_path, "PRAGMA user_version") == [(1,)]
     other = compare(techniques={"rus": NearMiss()}, out=tmp_path)
     assert counts(other) == counts(compare(techniques=NearMiss())) != plain
-    assert other.provenance["format"] == "2"
     assert counts(compare(techniques="rus", out=tmp_path)) == plain
 
 

@@ -14,9 +14,9 @@ from wekacs.report.findings import Findings
 from wekacs.report.outline import study_document
 from wekacs.report.question import question_of
 from wekacs.report.uncertainty import estimate_over_rows
-from wekacs.study import Entry, Plan, run_study
-from wekacs.study.records import Cell
-from wekacs.study.store import Store
+from wekacs.study import StudyPlan, StudySet, run_study
+from wekacs.study.store.records import Cell
+from wekacs.study.store.writing import StoreWriter
 from wekacs.techniques.user_lists import named_methods
 from wekacs.validation import Folds
 
@@ -91,11 +91,11 @@ def test_a_test_file_with_a_cost_matrix_is_not_tested():
 @pytest.mark.parametrize(("other", "shared"), [([5, 9, 20], ["Ratio 5", "Ratio 9"]), ([7], None)])
 def test_sets_with_different_ratios_are_averaged_only_where_they_meet(other, shared, tmp_path):
     methods = named_methods([("j48", "none"), ("j48", "rus")])
-    entries = [
-        Entry(wekacs.read(name), name, methods, ratios)
+    sets = [
+        StudySet.of(wekacs.read(name), name, methods, ratios)
         for name, ratios in (("django-4.2", [2, 5, 9]), ("django-5.0", other))
     ]
-    study = run_study(Plan(entries, runs=1, validation=Folds(2), command=""), tmp_path)
+    study = run_study(StudyPlan(sets, methods, runs=1, validation=Folds(2), command=""), tmp_path)
     by_ratio = contents(study_document(study)).get("cost-by-ratio")
     assert (by_ratio and list(by_ratio.frame)[1:]) == shared
     assert "at 2 " not in summary(study)
@@ -114,7 +114,7 @@ def test_a_technique_that_has_barely_started_is_named(study, tmp_path):
 def test_failures_are_counted_and_explained(study, tmp_path):
     stopped = without(study, "technique = 'weighting'", tmp_path)
     cells = [Cell("django-4.2", "j48", "weighting", "10", 1, fold) for fold in (1, 2)]
-    with Store.open(tmp_path) as store:
+    with StoreWriter.open(tmp_path) as store:
         store.put_outcomes(Failure(cell, "Out of heap") for cell in cells)
     document = study_document(stopped)
     assert "2 evaluations failed." in document.opening[0].text

@@ -11,7 +11,7 @@ import wekacs
 from tests.made_up import write_arff
 from wekacs import CostMatrix
 from wekacs.costs import cost_values
-from wekacs.study.request import Request
+from wekacs.study.request import StudyRequest
 
 QUICK = {"runs": 1, "folds": 2}
 
@@ -22,7 +22,7 @@ def data(tmp_path):
 
 
 def option(flag, data, **given):
-    words = shlex.split(Request.of(data, **given).plan("out").command)
+    words = shlex.split(StudyRequest.of(data, **given).plan("out").command)
     return words[words.index(flag) + 1]
 
 
@@ -65,9 +65,9 @@ def test_a_test_file_overrides_the_folds_of_a_toml_study(data, tmp_path):
     long_matrix = f"[0 1;{' ' * 300}5 0]"
     path = tmp_path / "study.toml"
     path.write_text(f'data = "data.arff"\nfolds = 2\ncost_matrix = "{long_matrix}"\n')
-    plan = Request.of(path, test=data).plan("out")
+    plan = StudyRequest.of(path, test=data).plan("out")
     assert plan.validation.key == "test"
-    assert plan.entries[0].costs == [long_matrix]
+    assert list(plan.sets[0].matrices) == ["[0 1; 5 0]"]
 
 
 def test_labels_0_and_1_stay_labels_in_the_test_file(tmp_path):

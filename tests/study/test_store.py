@@ -12,7 +12,7 @@ import wekacs
 from tests.made_up import write_arff
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast import FastModel
-from wekacs.study import blobs
+from wekacs.study.store import packing
 
 VERSION_1 = Path(__file__).with_name("store-v1")
 SMALL = {"techniques": "none,rus", "cost_ratios": 5, "runs": 1, "folds": 3, "report": False}
@@ -103,7 +103,7 @@ def test_scores_are_stored_exactly(distinct):
     random = np.random.default_rng(distinct)
     scores, flags = random.random(distinct), random.random(distinct) < 0.5
     flags[scores == scores.max(initial=0)] = True
-    again = blobs.unpack_scores(blobs.pack_scores(scores, flags))
+    again = packing.unpack_scores(packing.pack_scores(scores, flags))
     np.testing.assert_array_equal(again, (scores, flags))
 
 
@@ -135,7 +135,7 @@ def test_the_fast_engine_runs_only_where_it_is_known_to_be_exact(data):
 def test_one_differing_bit_stops_the_study(data, tmp_path, monkeypatch):
     exact = FastModel.probabilities
     monkeypatch.setattr(FastModel, "probabilities", lambda *given: np.nextafter(exact(*given), 2))
-    with pytest.raises(wekacs.WekacsError, match=r"where Weka gives .* --engine weka"):
+    with pytest.raises(wekacs.WekacsError, match=r'where Weka gives .* engine="weka"'):
         compare(data, tmp_path)
     assert sql(tmp_path, "SELECT count(*) FROM cells") == [(0,)]
     assert sql(tmp_path, "SELECT count(*) FROM scores") == [(0,)]

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import sys
 import threading
+import warnings
 import zlib
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import pytest
 
 import wekacs
 from tests.support import cli
-from wekacs.study import blobs, database
+from wekacs.study.store import database, packing
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def overwrite(store, table, column, value):
         ("scores", "scores", zlib.compress(b"\xff\x00\x00\x00")),
         ("scores", "scores", zlib.compress(bytes(4))),
         ("test_rows", "rows", "text"),
-        ("datasets", "weights", blobs.pack([1], blobs.NUMBERS)),
+        ("datasets", "weights", packing.pack([1], packing.NUMBERS)),
     ],
     ids=["garbled", "null", "cut", "no rows", "text", "too few"],
 )
@@ -68,21 +69,22 @@ def test_a_study_waits_for_a_lock_that_passes(store, monkeypatch):
     monkeypatch.setattr(database, "_QUIET_SECONDS", 0)
     with contextlib.closing(sqlite3.connect(store, check_same_thread=False)) as other:
         other.execute("BEGIN IMMEDIATE")
-        with (
-            pytest.warns(wekacs.WekacsWarning, match="Waiting"),
-            database.connect(store.parent, create=True) as ours,
-        ):
-            threading.Timer(0.2, other.rollback).start()
-            database.mark_format_2(ours)
-        assert other.execute("PRAGMA user_version").fetchone() == (2,)
+        with warnings.catch_warnings():
+            warnings.simplefilter("always")
+            # Only the warning that we wait ends the other's lock.
+            warnings.showwarning = lambda *_: threading.Timer(0.2, other.rollback).start()
+            with database.Database(store.parent).writing() as ours:
+                ours.commit()
+        assert other.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_a_lock_that_the_system_refuses_is_not_a_full_disk(store):
     with (
         pytest.raises(wekacs.WekacsError, match=r"Cannot lock .* local disk"),
-        database.connect(store.parent) as connection,
+        database.Database(store.parent).writing() as connection,
     ):
+        connection.commit()
         (held,) = (each for each in Path("/proc/self/fd").iterdir() if each.resolve() == store)
         # The system gives no write lock on a file that is open only for reading.
         with store.open("rb") as read_only:

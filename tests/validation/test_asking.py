@@ -10,7 +10,7 @@ from sklearn.model_selection import GroupKFold, KFold
 import wekacs
 from tests.support import cli, raw_file
 from tests.validation.sets import compare, frame, release, releases
-from wekacs.study.request import Request
+from wekacs.study.request import StudyRequest
 from wekacs.validation import validation_of
 
 
@@ -60,7 +60,7 @@ def test_a_slip_gets_a_message_and_leaves_no_folder(validation, options, message
     ["folds:3", "Split:66.5%", "bootstrap", "next_release:all+common-columns", "time+gap=1.5w"],
 )
 def test_a_key_gives_its_scheme_back(text):
-    scheme = Request.of("django-4.2", validation=text).plan("out").validation
+    scheme = StudyRequest.of("django-4.2", validation=text).plan("out").validation
     assert validation_of(scheme.key) == scheme
 
 

@@ -50,8 +50,6 @@ def test_only_what_is_missing_is_computed(validation, tmp_path):
     assert wekacs.open_study(tmp_path).partial
     assert results(validation, tmp_path, jobs=2) == whole
     assert sql(tmp_path, "SELECT id, plan FROM cells WHERE plan = 1") == kept
-    # The first release refuses this format.
-    assert sql(tmp_path, "PRAGMA user_version") == [(2,)]
 
 
 def test_a_cluster_gives_the_same_bytes(tmp_path):
@@ -121,12 +119,5 @@ def test_another_effort_column_needs_no_refit_and_leaves_nothing_stale(tmp_path)
     assert fits == []
     assert study.folds.equals(spied(data, "folds:2", runs=1, effort="serial")[0].folds)
     assert not study.folds["popt_defects"].equals(by_size["popt_defects"])
-    sql(tmp_path, "DROP TABLE score_measures")
+    sql(tmp_path, "DELETE FROM score_measures")
     assert wekacs.open_study(tmp_path).folds.equals(study.folds)
-
-
-def test_folds_with_costs_stay_in_format_1(tmp_path):
-    compare(release(0, "ant", 1), "folds:2", runs=1, measure=None, out=tmp_path)
-    assert sql(tmp_path, "PRAGMA user_version") == [(1,)]
-    compare(release(0, "ant", 1), "folds:2", runs=1, out=tmp_path)
-    assert sql(tmp_path, "PRAGMA user_version") == [(2,)]

@@ -17,7 +17,7 @@ from wekacs.data.kinds import Ints
 from wekacs.data.mined import a_window_apart
 from wekacs.data.sample import Sample
 from wekacs.errors import DataError, UsageError
-from wekacs.study.sources import Source, has_labels, is_path, sources_of, unlabelled_note
+from wekacs.study.sources import ListedSet, has_labels, is_path, sources_of, unlabelled_note
 from wekacs.validation import Parts, Subject
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
 from wekacs.validation.next_release import NextRelease
@@ -169,7 +169,7 @@ def _declare_absent_classes(sets: Sequence[Dataset]) -> None:
             data.frame = data.frame.assign(**{data.target: data.y.cat.set_categories(fullest)})
 
 
-def _subjects(sets: Sequence[tuple[Source, Dataset]], named: object) -> list[Subject]:
+def _subjects(sets: Sequence[tuple[ListedSet, Dataset]], named: object) -> list[Subject]:
     samples = [Sample.of(data) for _, data in sets]
     # Over all the releases, since which class is the rarer may change from one to the next.
     weights: Counter[str] = Counter()

@@ -9,7 +9,7 @@ from wekacs.cli import data_options, options
 from wekacs.cli.console import out as console
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 SOME_FAILED = 1
 
@@ -151,7 +151,7 @@ def compare(
         raise typer.Exit(status)
 
 
-def show_study(study: "Study", out: Path, report: bool) -> int:
+def show_study(study: "StudyResults", out: Path, report: bool) -> int:
     """Print the summary and write the report. Gives the exit status."""
     from wekacs.errors import UsageError
     from wekacs.report.summary import study_summary

@@ -21,9 +21,9 @@ def report(
     With it come its figures, its tables and folds.csv.
     """
     from wekacs.papers import summary_of, write_report
-    from wekacs.study import open_study
+    from wekacs.study import StudyResults
 
-    study = open_study(folder)
+    study = StudyResults(folder)
     out.show(summary_of(study, measure=measure, by=by))
     study.write_folds()
     out.print(f"\nReport: {write_report(study, measure=measure, by=by)}")

@@ -9,14 +9,17 @@ from wekacs.documents.blocks import Block
 from wekacs.errors import UsageError
 from wekacs.papers.protocol import paper_of
 from wekacs.report.summary import study_summary
-from wekacs.study import Study, open_study
+from wekacs.study import StudyResults
 
 if TYPE_CHECKING:
     from wekacs.papers.reproduction import Reproduction
 
 
 def write_report(
-    study: Study | str | os.PathLike[str], *, measure: str | None = None, by: str | None = None
+    study: StudyResults | str | os.PathLike[str],
+    *,
+    measure: str | None = None,
+    by: str | None = None,
 ) -> Path:
     """Write report.html, figures/, tables/ and experiment.arff into the study's folder.
 
@@ -36,19 +39,21 @@ def write_report(
     return report.write_report(study, measure=measure, by=by)
 
 
-def summary_of(study: Study, *, measure: str | None = None, by: str | None = None) -> list[Block]:
+def summary_of(
+    study: StudyResults, *, measure: str | None = None, by: str | None = None
+) -> list[Block]:
     if reproduction := _reproduction(study, measure, by):
         return reproduction.summary()
     return study_summary(study, measure=measure, by=by)
 
 
-def _opened(study: object) -> Study:
-    if isinstance(study, Study):
+def _opened(study: object) -> StudyResults:
+    if isinstance(study, StudyResults):
         return study
     given = f"a {type(study).__name__}"
     if isinstance(study, str | os.PathLike):
         if not Path(study).expanduser().is_file():
-            return open_study(study)
+            return StudyResults(study)
         given = f"the file {os.fspath(study)}"
     raise UsageError(
         f"write_report needs a study's stored scores and settings, and was given {given}. Pass "
@@ -58,7 +63,9 @@ def _opened(study: object) -> Study:
     )
 
 
-def _reproduction(study: Study, measure: str | None, by: str | None) -> "Reproduction | None":
+def _reproduction(
+    study: StudyResults, measure: str | None, by: str | None
+) -> "Reproduction | None":
     if not (paper := paper_of(study)):
         return None
     if measure is not None or by is not None:

@@ -26,7 +26,7 @@ from wekacs.report import outline
 from wekacs.report.experimenter import experiment_file
 from wekacs.report.saving import save_report
 from wekacs.report.tables import table_of
-from wekacs.study import Study, open_study
+from wekacs.study import StudyResults
 from wekacs.words import in_words
 
 OTHERS_FOLDER = "other-learners"
@@ -49,7 +49,7 @@ class Reproduction(abc.ABC):
     quick_sets: ClassVar[Sequence[str]]
     other_protocol: ClassVar[Protocol | None] = None
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: StudyResults) -> None:
         self.study = study
         self.runs = self.protocol.planned_runs(study)
         self.folds = self.protocol.finished_folds(study)
@@ -71,19 +71,19 @@ class Reproduction(abc.ABC):
         return self.judge()
 
     @cached_property
-    def other_study(self) -> Study | None:
+    def other_study(self) -> StudyResults | None:
         wanted = set(self.other_protocol.datasets if self.other_protocol else ())
         if wanted.isdisjoint(self.study.datasets["dataset"]):
             return None
         try:
-            study = open_study(self.study.folder / OTHERS_FOLDER)
+            study = StudyResults(self.study.folder / OTHERS_FOLDER)
         except UsageError:  # it has not started
             return None
         mark = mark_of(study)
         return study if mark and mark.of_other_learners else None
 
     @property
-    def studies(self) -> list[Study]:
+    def studies(self) -> list[StudyResults]:
         return [self.study, *([self.other_study] if self.other_study else [])]
 
     def answer(self) -> str:

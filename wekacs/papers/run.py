@@ -14,7 +14,7 @@ from wekacs.shell import shell_command
 from wekacs.study import run_study
 from wekacs.study.folder import EXPERIMENT, REPORT
 from wekacs.study.progress import watching
-from wekacs.study.records import Paper
+from wekacs.study.store.records import Paper
 
 PAPERS: dict[str, type[Reproduction]] = {paper.name: paper for paper in (Seliya2011, Liu2006)}
 

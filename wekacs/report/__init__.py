@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from wekacs.report.question import question_of
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 
-def write_report(study: "Study", *, measure: str | None = None, by: str | None = None) -> Path:
+def write_report(
+    study: "StudyResults", *, measure: str | None = None, by: str | None = None
+) -> Path:
     """Write report.html, figures/, tables/ and experiment.arff into the study's folder."""
     question = question_of(study, measure, by)
     # Imported here, so that printing a table in the terminal does not load matplotlib.

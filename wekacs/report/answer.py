@@ -9,7 +9,7 @@ from wekacs.report.cautions import undefined_folds
 from wekacs.report.cost_tables import trivial_costs
 from wekacs.report.findings import Findings
 from wekacs.report.question import ALPHA, COST
-from wekacs.study.records import Details
+from wekacs.study.store.records import Details
 from wekacs.words import in_words
 
 NO_RESULTS = "This study has no results yet."

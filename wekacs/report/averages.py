@@ -10,12 +10,12 @@ from wekacs.measures import FROM_SUMS
 from wekacs.report.question import has_positive
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 METHOD = ["dataset", "learner", "technique", "cost_ratio"]
 RUN = [*METHOD, "run"]
 
-_pooled: weakref.WeakKeyDictionary["Study", dict[tuple[bool, bytes], pd.DataFrame]] = (
+_pooled: weakref.WeakKeyDictionary["StudyResults", dict[tuple[bool, bytes], pd.DataFrame]] = (
     weakref.WeakKeyDictionary()
 )
 
@@ -33,7 +33,7 @@ def levelled(values: "pd.Series[Any]") -> "pd.Series[Any]":
     return values * (len(values) / sets.ngroups / sets.transform("size"))
 
 
-def scores_of(study: "Study", folds: pd.DataFrame) -> pd.DataFrame:
+def scores_of(study: "StudyResults", folds: pd.DataFrame) -> pd.DataFrame:
     """The scores of exactly these folds, which are all of one METHOD. The store may hold more."""
     dataset, learner, technique, ratio = (folds[key].iloc[0] for key in METHOD)
     runs, numbers = folds["run"].to_numpy(), folds["fold"].to_numpy()
@@ -44,7 +44,7 @@ def scores_of(study: "Study", folds: pd.DataFrame) -> pd.DataFrame:
     return scores if kept.all() else scores[kept]
 
 
-def pooled_runs(study: "Study", folds: pd.DataFrame, *, from_scores: bool) -> pd.DataFrame:
+def pooled_runs(study: "StudyResults", folds: pd.DataFrame, *, from_scores: bool) -> pd.DataFrame:
     """One row a RUN, with the measures from counts or the others, over all its test rows."""
     quick = quickly_pooled(study)
     names = [name for name in study._measures if (name not in quick) == from_scores]
@@ -58,6 +58,6 @@ def pooled_runs(study: "Study", folds: pd.DataFrame, *, from_scores: bool) -> pd
     return known[key]
 
 
-def quickly_pooled(study: "Study") -> frozenset[str]:
+def quickly_pooled(study: "StudyResults") -> frozenset[str]:
     """The measures for which it is enough to add up counts."""
     return FROM_SUMS if has_positive(study) else frozenset()

@@ -10,11 +10,11 @@ from wekacs.documents.blocks import Block, CodeBlock, Notice, Passage
 from wekacs.documents.wording import count, number, ratio
 from wekacs.report.averages import means_by
 from wekacs.report.findings import Findings
-from wekacs.study.records import Details
+from wekacs.study.store.records import Details
 from wekacs.words import in_words
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 _MOST_NAMED = 3
 _METHOD = ["technique", "learner"]
@@ -49,7 +49,7 @@ def _sets_without_a_value(found: Findings) -> list[str]:
     ]
 
 
-def idle_boosters(study: "Study") -> list[str]:
+def idle_boosters(study: "StudyResults") -> list[str]:
     """A sentence for each booster that stopped at once, and so gave the learner's own results."""
     sentences = []
     sizes = study.folds.groupby(_METHOD).size().to_dict()

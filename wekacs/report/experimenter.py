@@ -10,7 +10,7 @@ from wekacs.documents import wording
 from wekacs.study.folder import EXPERIMENT
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 # Weka's own names where it has the measure, so that the Analyse tab's list looks familiar.
 _MEASURES = {
@@ -35,7 +35,7 @@ _MEASURES = {
 }
 
 
-def experiment_file(study: "Study") -> dict[str, bytes]:
+def experiment_file(study: "StudyResults") -> dict[str, bytes]:
     """experiment.arff, if there are results. Each data set and ratio is a data set to Weka."""
     folds = study.folds
     if folds.empty:

@@ -18,7 +18,7 @@ from wekacs.report.question import COST, Question, question_of
 from wekacs.report.uncertainty import uncertainty_of
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 # Pooling a measure of scores reads and sorts every run's, so a larger study is sampled.
 _MOST_RUNS_READ = 2_000
@@ -35,7 +35,7 @@ def gaps_known() -> Iterator[None]:
 class Findings:
     """`folds` has only the folds that all the contenders share. `finished` has them all."""
 
-    def __init__(self, study: "Study", question: Question | None = None) -> None:
+    def __init__(self, study: "StudyResults", question: Question | None = None) -> None:
         self.study = study
         self.question = question or question_of(study)
         self.measure, self.by = self.question.measure, self.question.by

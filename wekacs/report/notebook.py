@@ -6,8 +6,8 @@ from wekacs.documents import notebook
 from wekacs.report.summary import study_summary
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 
-def overview(study: "Study") -> str:
+def overview(study: "StudyResults") -> str:
     return notebook.display(repr(study).strip("<>"), study_summary(study))

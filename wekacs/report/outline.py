@@ -35,7 +35,7 @@ from wekacs.report.sections import (
 from wekacs.report.tables import table_of
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 # Programs read these files of a study of costs, so they are by technique whatever the page ranks.
 _TABLES_BY_TECHNIQUE = {
@@ -54,7 +54,7 @@ _PROVENANCE = {
 }
 
 
-def study_document(study: "Study", question: Question | None = None) -> Document:
+def study_document(study: "StudyResults", question: Question | None = None) -> Document:
     found = Findings(study, question)
     checked, notes = stored_findings(study._details), cautions(found)
     opening = list(map(finding_block, checked))
@@ -125,14 +125,14 @@ def _by_technique(found: Findings) -> Section:
     return Section("By technique", blocks)
 
 
-def failures_section(study: "Study") -> Section:
+def failures_section(study: "StudyResults") -> Section:
     causes = ["dataset", "learner", "technique", "message"]
     failures = study.failures.groupby(causes, sort=False, dropna=False).size()
     table = table_of("failures", "Evaluations that failed.", failures.reset_index(name="failed"))
     return Section("Failures", [table] if len(failures) else [])
 
 
-def rerun_section(study: "Study") -> Section:
+def rerun_section(study: "StudyResults") -> Section:
     """The commands, versions and data that made the study."""
     made_with = [
         f"{_PROVENANCE.get(name, name)} {value}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from wekacs.errors import UsageError, unknown_name
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 BY = ("technique", "learner", "method")
 ALPHA = 0.05
@@ -53,7 +53,9 @@ class Question:
         return f"{'cheapest' if self.of_cost else self.best} first"
 
 
-def question_of(study: "Study", measure: str | None = None, by: str | None = None) -> Question:
+def question_of(
+    study: "StudyResults", measure: str | None = None, by: str | None = None
+) -> Question:
     """What is asked now; else what `compare` was asked; else what suits the study."""
     measure = study._details.measure if measure is None else measure
     by = study._details.by if by is None else by
@@ -68,11 +70,11 @@ def question_of(study: "Study", measure: str | None = None, by: str | None = Non
     return Question(name, *study._measures[name], by)
 
 
-def has_positive(study: "Study") -> bool:
+def has_positive(study: "StudyResults") -> bool:
     return bool(study.datasets["positive"].notna().all())
 
 
-def _column(study: "Study", measure: str) -> str:
+def _column(study: "StudyResults", measure: str) -> str:
     # Imported here, so that `wekacs --help` does not load pandas.
     from wekacs import measures
 

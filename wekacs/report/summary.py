@@ -20,7 +20,7 @@ from wekacs.report.sections import effort
 from wekacs.report.tables import table_of
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 _MOST_RATIOS = 6
 _MOST_SETS_LISTED = 20
@@ -29,7 +29,7 @@ _LONGEST_NAME = 30
 
 
 def study_summary(
-    study: "Study", *, measure: str | None = None, by: str | None = None
+    study: "StudyResults", *, measure: str | None = None, by: str | None = None
 ) -> list[Block]:
     found = Findings(study, question_of(study, measure, by))
     checked, notes = stored_findings(study._details), cautions(found)

@@ -17,7 +17,7 @@ from wekacs.report.averages import METHOD, levelled, scores_of
 from wekacs.report.question import ALPHA, COST, Question, has_positive
 
 if TYPE_CHECKING:
-    from wekacs.study import Study
+    from wekacs.study import StudyResults
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 # With fewer, even a clean sweep has a two-sided p above ALPHA.
@@ -33,7 +33,7 @@ class OverFolds:
     # What tests of ranks count once: `unit` for Wilcoxon's, and `ranked_unit` for Friedman's.
     unit = ranked_unit = "data set"
 
-    def __init__(self, study: "Study", folds: pd.DataFrame, question: Question) -> None:
+    def __init__(self, study: "StudyResults", folds: pd.DataFrame, question: Question) -> None:
         self._study, self._folds, self._question = study, folds, question
 
     @property
@@ -211,13 +211,13 @@ class OverPeriods(OverUnits):
         return periods.assign(dataset=periods.groupby(["dataset", "fold"]).ngroup())
 
 
-def uncertainty_of(study: "Study", folds: pd.DataFrame, question: Question) -> OverFolds:
+def uncertainty_of(study: "StudyResults", folds: pd.DataFrame, question: Question) -> OverFolds:
     kinds = {"folds": OverFolds, "rows": OverRows, "projects": OverProjects, "periods": OverPeriods}
     return kinds[study._validation.tested_over](study, folds, question)
 
 
 def estimate_over_rows(
-    study: "Study", folds: pd.DataFrame, question: Question, signs: dict[str, int]
+    study: "StudyResults", folds: pd.DataFrame, question: Question, signs: dict[str, int]
 ) -> Estimate:
     """The signed sum of some contenders' means, with its error over the test rows."""
     measure = question.measure

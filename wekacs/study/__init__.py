@@ -1,8 +1,9 @@
 """Studies: plan them, run what is missing, keep the results."""
 
 from wekacs.study.announcing import Watcher
-from wekacs.study.plan import Entry, Plan
-from wekacs.study.results import Study, open_study
+from wekacs.study.plan import StudyPlan
 from wekacs.study.run import run_study
+from wekacs.study.study_results import StudyResults
+from wekacs.study.study_set import StudySet
 
-__all__ = ["Entry", "Plan", "Study", "Watcher", "open_study", "run_study"]
+__all__ = ["StudyPlan", "StudyResults", "StudySet", "Watcher", "run_study"]

@@ -1,11 +1,12 @@
 """Saying, before a study runs, how it takes its data and what there is to do."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from wekacs.data import Dataset, describe_roles
-from wekacs.study.plan import Plan
-from wekacs.study.problem import Problem
-from wekacs.study.store import Store
+from wekacs.study.resuming import Adopted
+from wekacs.study.store.reading import StoreReader
+from wekacs.study.store.records import NO_COST
+from wekacs.study.study_set import StudySet
 from wekacs.study.tasks import missing_cells
 from wekacs.words import in_words
 
@@ -22,9 +23,8 @@ class Watcher:
         """`done` of the `total` missing cells have ended."""
 
 
-def announce_roles(plan: Plan, watcher: Watcher) -> None:
+def announce_roles(sets: Sequence[Dataset], watcher: Watcher) -> None:
     """How the columns are taken. Of many sets, those that are taken alike share a sentence."""
-    sets = [entry.data for entry in plan.entries]
     alike: dict[object, list[Dataset]] = {}
     for at, data in enumerate(sets):
         key = tuple(describe_roles(data, "")) if len(sets) > _MOST_SETS_APART else at
@@ -34,30 +34,25 @@ def announce_roles(plan: Plan, watcher: Watcher) -> None:
             watcher.note(line)
 
 
-def announce(
-    plan: Plan,
-    problems: Mapping[str, Problem],
-    store: Store,
-    notes: Sequence[str],
-    watcher: Watcher,
-) -> int:
+def announce(adopted: Adopted, store: StoreReader, notes: Sequence[str], watcher: Watcher) -> int:
     """Gives the number of missing cells."""
-    sets = list(problems.values())
-    planned = plan.runs * sum(
-        len(each.folds) * len(each.names) * len(each.matrices) for each in sets
+    plan, sets = adopted.plan, adopted.plan.sets
+    planned = (
+        plan.runs * len(plan.methods) * sum(len(each.folds) * len(each.matrices) for each in sets)
     )
-    runs = (missing_cells(sets, run, store) for run in range(1, plan.runs + 1))
+    runs = (missing_cells(plan, sets, run, store) for run in range(1, plan.runs + 1))
     missing = sum(len(cells) for run in runs for cells in run.values())
-    for note in (*plan.cautions, *_classes(sets), *notes, *_work(plan, store, planned, missing)):
+    work = _work(adopted, store, planned, missing)
+    for note in (*plan.cautions, *_classes(sets), *notes, *work):
         watcher.note(note)
     return missing
 
 
-def _classes(problems: Sequence[Problem]) -> Iterator[str]:
-    alike: dict[object, list[Problem]] = {}
-    for each in problems:
+def _classes(sets: Sequence[StudySet]) -> Iterator[str]:
+    alike: dict[object, list[StudySet]] = {}
+    for each in sets:
         key = (each.labels, each.positive, each.why_positive)
-        alike.setdefault(key if len(problems) > _MOST_SETS_APART else each.name, []).append(each)
+        alike.setdefault(key if len(sets) > _MOST_SETS_APART else each.name, []).append(each)
     for own in alike.values():
         first, name = own[0], in_words([each.name for each in own])
         rows = sum(len(each.sample) for each in own)
@@ -81,17 +76,18 @@ def _classes(problems: Sequence[Problem]) -> Iterator[str]:
                 )
 
 
-def _work(plan: Plan, store: Store, planned: int, missing: int) -> Iterator[str]:
-    costed = (entry for entry in plan.entries if entry.costs)
-    techniques = {each.name: each.part for entry in costed for _, each in entry.methods}
+def _work(adopted: Adopted, store: StoreReader, planned: int, missing: int) -> Iterator[str]:
+    plan, keys, resplit = adopted
+    has_costs = NO_COST not in plan.sets[0].matrices
+    techniques = {each.name: each.part for _, each in plan.methods if has_costs}
     if blind := [
         name for name, each in techniques.items() if not each.uses_costs and each.spelling != "none"
     ]:
         yield f"Scored by the costs, but trained without them: {', '.join(blind)}."
-    if store.keys.changed:
-        yield f"Changed since the last command, so not resumed: {', '.join(store.keys.changed)}."
-    if store.resplit:
-        yield f"Other rows train now, so earlier results are set aside: {in_words(store.resplit)}."
+    if keys.changed:
+        yield f"Changed since the last command, so not resumed: {', '.join(keys.changed)}."
+    if resplit:
+        yield f"Other rows train now, so earlier results are set aside: {in_words(resplit)}."
     if missing < planned:
         yield f"Resuming: {planned - missing:,} of {planned:,} evaluations are done."
     if others := store.count() - (planned - missing):

@@ -5,11 +5,11 @@ import hashlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from wekacs import released
 from wekacs.base.files import replacing
 from wekacs.data.overwriting import refuse_overwriting
 from wekacs.errors import UsageError
-from wekacs.study.database import FILE_NAME
+from wekacs.study.store.database import FILE_NAME
+from wekacs.upgrade.stores import files_written
 
 FOLDS, REPORT, EXPERIMENT = "folds.csv", "report.html", "experiment.arff"
 
@@ -26,7 +26,7 @@ class Folder:
             record.read_text("utf-8", "replace").splitlines() if record.is_file() else ()
         )
         if not self._lines and (path / FILE_NAME).is_file():
-            for name in released.files_written(path):
+            for name in files_written(path):
                 self._note(path / name, name)
 
     def check(self, names: Collection[str], inputs: Collection[object] = ()) -> None:

@@ -9,24 +9,29 @@ from pathlib import Path
 from typing import Any, Self
 
 from wekacs.arguments import check_count
-from wekacs.costs import Cost, CostMatrix, positive_class
+from wekacs.bridge.draws import checked_seed
+from wekacs.costs import Cost, CostMatrix, checked_ratio, positive_class
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.checks import check_columns
 from wekacs.data.roles import By
 from wekacs.data.schema import Schema, as_saved
 from wekacs.errors import DataError, UsageError, unknown_name
-from wekacs.measures import NEED_COSTS, Measure, measure_named
-from wekacs.study.arguments import READING, as_list, ratio_range, split_commas
-from wekacs.study.command import compare_command, spoken_costs, spoken_source
-from wekacs.study.plan import Entry, Plan
+from wekacs.measures import BUILT_IN, NEED_COSTS, NEED_EFFORT, NEED_POSITIVE, Measure, measure_named
+from wekacs.study.announcing import Watcher, announce_roles
+from wekacs.study.plan import StudyPlan
+from wekacs.study.rerun_command import compare_command, spoken_costs, spoken_source
 from wekacs.study.sources import (
-    Source,
+    READING,
+    ListedSet,
+    as_list,
     is_path,
     smallest_class,
     sources_of,
     with_two_classes,
 )
+from wekacs.study.store.records import NO_COST
+from wekacs.study.study_set import StudySet
 from wekacs.study.toml_file import read_toml
 from wekacs.techniques import Technique
 from wekacs.techniques.user_lists import Named, named_learners, named_techniques, own_measures
@@ -44,7 +49,7 @@ _ALTERNATIVES = (
 
 
 @dataclass(frozen=True)
-class Request:
+class StudyRequest:
     """The arguments of `wekacs.compare` that decide its results. None means the default."""
 
     data: Any
@@ -89,7 +94,7 @@ class Request:
         reading = {name: settings.pop(name) for name in READING if name in settings}
         return cls(**settings, reading=reading, toml=toml, from_toml=from_toml)
 
-    def plan(self, out: str) -> Plan:
+    def plan(self, out: str, watcher: Watcher | None = None) -> StudyPlan:
         if self.cost_ratios is not None and self.cost_matrix is not None:
             raise UsageError("Give cost ratios or a cost matrix, not both.")
         if isinstance(self.cost_matrix, numbers.Real):
@@ -100,21 +105,49 @@ class Request:
                 self.validation, self.folds, self.test is not None, self.groups, seed
             )
             learners = named_learners("j48" if self.learners is None else self.learners)
-            techniques = named_techniques(self._techniques())
             measures, measure = self._measures()
+            techniques = named_techniques(self._techniques(measure))
         costs = self._costs()
         sets, cautions = self._sets(validation.name == "next-release")
         if not self._needs_costs([each.part for each in techniques], measure, sets):
             costs = []
         methods = list(itertools.product(learners, techniques))
-        plan = Plan(
-            entries=[self._entry(*each, methods, costs) for each in sets],
-            runs=validation.default_runs if self.runs is None else self.runs,
+        read = [(check_columns(data), self._test_for(source, data)) for source, data in sets]
+        runs = validation.default_runs if self.runs is None else self.runs
+        if not sets:
+            raise UsageError("Name at least one data set.")
+        check_count("runs", runs, least=1)
+        checked_seed(seed)
+        checked_seed(validation.seed_of(seed, runs))
+        announce_roles([data for _, data in sets], watcher or Watcher())
+        needs_positive = (
+            bool(costs or measures or self.effort)
+            or any(source.options.get("effort") for source, _ in sets)
+            or any(each.part.spelling != "none" for each in techniques)
+            or measure in NEED_POSITIVE
+        )
+        study_sets = [
+            StudySet.of(
+                data,
+                source.origin,
+                methods,
+                costs,
+                test_data=test,
+                findings=findings,
+                positive=self._setting_for(source, "positive"),
+                needs_positive=needs_positive,
+                effort=self._setting_for(source, "effort"),
+                needs_effort=measure in NEED_EFFORT,
+            )
+            for (source, data), (findings, test) in zip(sets, read, strict=True)
+        ]
+        plan = StudyPlan(
+            sets=study_sets,
+            methods=methods,
+            runs=runs,
             validation=validation,
             command="",
-            positive=self.positive,
             seed=seed,
-            effort=self.effort,
             measures=measures,
             measure=measure,
             by=self.by,
@@ -128,13 +161,20 @@ class Request:
         )
         return self._with_command(plan, {"learners": learners, "techniques": techniques}, out)
 
-    def _techniques(self) -> Any:
+    @property
+    def _states_costs(self) -> bool:
+        return self.cost_ratios is not None or self.cost_matrix is not None
+
+    def _techniques(self, measure: str | None) -> Any:
         if self.techniques is not None:
             return self.techniques
+        # A measure of the user's own may read the costs.
+        if not self._states_costs and measure in BUILT_IN.keys() - NEED_COSTS:
+            return "none"
         cost = None if self.cost_matrix is None else parsed_cost(self.cost_matrix)
         # Balancing such a matrix mostly makes an error cheaper than the correct prediction.
         has_diagonal = isinstance(cost, CostMatrix) and cost.values.diagonal().any()
-        defaults = split_commas(DEFAULT_TECHNIQUES)
+        defaults = _split_commas(DEFAULT_TECHNIQUES)
         return [name for name in defaults if not (has_diagonal and name == "balanced")]
 
     def _measures(self) -> tuple[list[Measure], str | None]:
@@ -149,23 +189,26 @@ class Request:
         return own, None if self.measure is None else measure_named(self.measure, names)
 
     def _ratio_words(self) -> list[str]:
-        return split_commas(DEFAULT_RATIOS if self.cost_ratios is None else self.cost_ratios)
+        return _split_commas(DEFAULT_RATIOS if self.cost_ratios is None else self.cost_ratios)
 
     def _costs(self) -> list[Cost]:
         if self.cost_matrix is not None:
             return [self.cost_matrix]
         if not self._ratio_words():
             raise UsageError("A study needs at least one learner, one technique and one cost.")
-        return [ratio for word in self._ratio_words() for ratio in ratio_range(word)]
+        return [ratio for word in self._ratio_words() for ratio in _ratio_range(word)]
 
     def _needs_costs(
         self,
         techniques: Sequence[Technique],
         measure: str | None,
-        sets: Sequence[tuple[Source, Dataset]],
+        sets: Sequence[tuple[ListedSet, Dataset]],
     ) -> bool:
-        is_stated = self.cost_ratios is not None or self.cost_matrix is not None
-        if is_stated or measure in NEED_COSTS or any(each.uses_costs for each in techniques):
+        if (
+            self._states_costs
+            or measure in NEED_COSTS
+            or any(each.uses_costs for each in techniques)
+        ):
             return True
         # Cost is the default measure wherever a ratio has a class to apply to.
         return measure is None and all(
@@ -173,9 +216,9 @@ class Request:
             for source, data in sets
         )
 
-    def _sets(self, are_releases: bool) -> tuple[list[tuple[Source, Dataset]], list[str]]:
+    def _sets(self, are_releases: bool) -> tuple[list[tuple[ListedSet, Dataset]], list[str]]:
         """Each set once, and a sentence on those that are left out."""
-        distinct: dict[object, Source] = {}
+        distinct: dict[object, ListedSet] = {}
         for source in sources_of(self.data):
             known = distinct.setdefault(key := source.origin or id(source.given), source)
             if known.options and source.options and known.options != source.options:
@@ -195,7 +238,7 @@ class Request:
         notes += [f"Left out, with fewer than {least} rows in a class: {names}."] * bool(names)
         return kept, notes
 
-    def _read(self, source: Source) -> Dataset:
+    def _read(self, source: ListedSet) -> Dataset:
         data = source.read(self.reading)
         if self.groups is None or self.groups in data.roles.vouched_for(By.USER):
             return data
@@ -210,23 +253,20 @@ class Request:
         data.roles = dataclasses.replace(data.roles, group=self.groups)
         return data
 
-    def _entry(self, source: Source, data: Dataset, methods: Any, costs: list[Cost]) -> Entry:
-        findings, positive, effort = (
-            check_columns(data),
-            *map(source.options.get, ("positive", "effort")),
-        )
-        test = None
-        if self.test is not None:
-            size, saved = (
-                effort or self.effort or data.effort,
-                as_saved(source.reading(self.reading)),
-            )
-            test = Schema.of(data).conform(self.test, labelled=True, numbers=[size], **saved)
-        return Entry(data, source.origin, methods, costs, test, findings, positive, effort)
+    def _setting_for(self, source: ListedSet, name: str) -> Any:
+        own = source.options.get(name)
+        return getattr(self, name) if own is None else own
+
+    def _test_for(self, source: ListedSet, data: Dataset) -> Dataset | None:
+        if self.test is None:
+            return None
+        effort = self._setting_for(source, "effort") or data.effort
+        saved = as_saved(source.reading(self.reading))
+        return Schema.of(data).conform(self.test, labelled=True, numbers=[effort], **saved)
 
     def _with_command(
-        self, plan: Plan, listed: Mapping[str, Sequence[Named[Any]]], out: str
-    ) -> Plan:
+        self, plan: StudyPlan, listed: Mapping[str, Sequence[Named[Any]]], out: str
+    ) -> StudyPlan:
         # What is not plain text can only be repeated by the TOML file or the Python that gave it.
         is_untypable = {
             **{name: not all(one.is_typable for one in each) for name, each in listed.items()},
@@ -239,7 +279,7 @@ class Request:
         in_file = (untypable | unplain) & self.from_toml
         options = {
             **{name: ",".join(one.spoken for one in each) for name, each in listed.items()},
-            **self._spoken_costs(plan.entries),
+            **self._spoken_costs(plan.sets),
             "runs": plan.runs,
             **self._spoken_validation(plan.validation),
             **{name: getattr(self, name) for name in ("groups", "min_per_class")},
@@ -262,25 +302,46 @@ class Request:
         is_path = validation.name == "splitter" and isinstance(self.validation, str)
         return {"validation": self.validation if is_path else validation.key}
 
-    def _spoken_costs(self, entries: Sequence[Entry]) -> dict[str, str | None]:
+    def _spoken_costs(self, sets: Sequence[StudySet]) -> dict[str, str | None]:
         if self.cost_matrix is not None:
-            return {"cost_matrix": spoken_costs(self.cost_matrix, [each.data for each in entries])}
-        return {"cost_ratios": ",".join(self._ratio_words()) if entries[0].costs else None}
+            return {"cost_matrix": spoken_costs(self.cost_matrix, [each.data for each in sets])}
+        return {
+            "cost_ratios": None if NO_COST in sets[0].matrices else ",".join(self._ratio_words())
+        }
 
 
 def _option_names() -> list[str]:
     internal = ("reading", "toml", "from_toml")
     return [
-        *(each.name for each in dataclasses.fields(Request) if each.name not in internal),
+        *(each.name for each in dataclasses.fields(StudyRequest) if each.name not in internal),
         *READING,
     ]
+
+
+def _split_commas(value: Any) -> list[str]:
+    words = (word.strip() for each in as_list(value) for word in str(each).split(","))
+    return [word for word in words if word]
+
+
+def _ratio_range(word: str) -> list[float]:
+    """One ratio, or every whole one of a range such as 1..30."""
+    first, dots, last = word.partition("..")
+    if not dots:
+        return [checked_ratio(word)]
+    low, high = checked_ratio(first), checked_ratio(last)
+    if not (low.is_integer() and high.is_integer() and 0 <= high - low < 10_000):
+        raise UsageError(
+            f"A range of cost ratios is two whole numbers, the lower first and less than 10,000 "
+            f"apart, not {word!r}."
+        )
+    return [float(ratio) for ratio in range(int(low), int(high) + 1)]
 
 
 def _rereadable(value: Any) -> Any:
     return as_list(value) if isinstance(value, Iterator) and not hasattr(value, "read") else value
 
 
-def _has_history(source: Source) -> bool:
+def _has_history(source: ListedSet) -> bool:
     return isinstance(source.given, Dataset) and source.given.project is not None
 
 

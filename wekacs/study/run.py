@@ -3,9 +3,11 @@
 import contextlib
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from wekacs.base.option_names import option
 from wekacs.data.overwriting import check_is_a_name
 from wekacs.errors import UsageError, WekacsWarning
 from wekacs.evaluation import Executor
@@ -13,17 +15,19 @@ from wekacs.learners.engines import EngineMismatchError, checked_engine
 from wekacs.measures import NEED_DEFECTS, NEED_EFFORT
 from wekacs.study.announcing import Watcher, announce
 from wekacs.study.folder import FOLDS, Folder
-from wekacs.study.measuring import Measurer
-from wekacs.study.plan import Plan
-from wekacs.study.problem import Problem
-from wekacs.study.results import Study, open_study
-from wekacs.study.store import Store, told_apart
+from wekacs.study.method_keys import MethodKeys
+from wekacs.study.plan import StudyPlan
+from wekacs.study.resuming import adopt
+from wekacs.study.score_measures import Measurer
+from wekacs.study.set_names import told_apart
+from wekacs.study.store.writing import StoreWriter
+from wekacs.study.study_results import StudyResults
 from wekacs.study.tasks import missing_tasks
 from wekacs.words import in_words
 
 
 def run_study(
-    plan: Plan,
+    plan: StudyPlan,
     out: str | os.PathLike[str],
     *,
     jobs: int | None = None,
@@ -31,7 +35,8 @@ def run_study(
     scheduler: str | None = None,
     watcher: Watcher | None = None,
     also_writes: Sequence[str] = (),
-) -> Study:
+    read_as: type[StudyResults] = StudyResults,
+) -> StudyResults:
     """Bring the folder `out` up to `plan` and write its folds.csv.
 
     The files that the caller `also_writes` there afterwards are checked before any work is done.
@@ -39,25 +44,26 @@ def run_study(
     watcher = watcher or Watcher()
     executor = Executor(_cores() if jobs is None else jobs, scheduler)
     checked_engine(engine)
-    prepared = told_apart(plan, [Problem.of(entry, plan) for entry in plan.entries])
-    _check_measure(plan, prepared)
+    plan = replace(plan, sets=told_apart(plan.sets))
+    _check_measure(plan)
     _warn_of_repeated_folds(plan)
-    notes = plan.validation.check(prepared)
+    notes = plan.validation.check(plan.sets)
     folder = Path(out).expanduser()
     check_is_a_name(folder)
     Folder(folder).check([FOLDS, *also_writes], plan.inputs)
-    with Store.open(folder) as store:
-        problems = store.adopt(plan, prepared)
-        missing = announce(plan, problems, store, notes, watcher)
-        measurer = Measurer(plan, problems, store)
+    with StoreWriter.open(folder) as store:
+        adopted = adopt(plan, store)
+        missing = announce(adopted, store, notes, watcher)
+        plan, keys = adopted.plan, adopted.keys
+        measurer = Measurer(plan, store)
         measurer.catch_up()
         if missing:
-            tasks = missing_tasks(plan, problems, store, engine, executor.threads)
-            tables = [part.table for each in prepared for part in (each.sample, each.test) if part]
+            tasks = missing_tasks(plan, keys, store, engine, executor.threads)
+            tables = [part.table for each in plan.sets for part in (each.sample, each.test) if part]
             done = 0
             watcher.progress(done, missing)
             with (
-                _mismatch_discarded(store, plan, problems),
+                _mismatch_discarded(store, plan, keys),
                 contextlib.closing(executor.evaluate(tasks, tables)) as batches,
             ):
                 for batch in filter(None, batches):
@@ -65,20 +71,20 @@ def run_study(
                     measurer.catch_up()
                     done += len(batch)
                     watcher.progress(done, missing)
-        study = open_study(folder)
+        study = read_as(folder)
         study.write_folds()
     return study
 
 
-def _check_measure(plan: Plan, problems: Sequence[Problem]) -> None:
+def _check_measure(plan: StudyPlan) -> None:
     """The sets would otherwise be ranked on without those that lack what the measure needs."""
-    no_effort = [each.name for each in problems if each.efforts is None]
+    no_effort = [each.name for each in plan.sets if each.efforts is None]
     if plan.measure in NEED_EFFORT and no_effort:
         raise UsageError(
             f"The measure {plan.measure} needs an effort column, and none is known for "
-            f"{in_words(no_effort)}. Name it with --effort."
+            f"{in_words(no_effort)}. Name it with {option('effort')}."
         )
-    no_counts = [each.name for each in problems if each.defects is None]
+    no_counts = [each.name for each in plan.sets if each.defects is None]
     if plan.measure in NEED_DEFECTS and no_counts:
         raise UsageError(
             f"The measure {plan.measure} needs counts of defects, and the class of "
@@ -87,7 +93,7 @@ def _check_measure(plan: Plan, problems: Sequence[Problem]) -> None:
         )
 
 
-def _warn_of_repeated_folds(plan: Plan) -> None:
+def _warn_of_repeated_folds(plan: StudyPlan) -> None:
     scheme = plan.validation
     if plan.runs > 1 and scheme.tested_over == "folds" and not scheme.redraws:
         warnings.warn(
@@ -100,21 +106,17 @@ def _warn_of_repeated_folds(plan: Plan) -> None:
 
 
 @contextlib.contextmanager
-def _mismatch_discarded(
-    store: Store, plan: Plan, problems: Mapping[str, Problem]
-) -> Iterator[None]:
+def _mismatch_discarded(store: StoreWriter, plan: StudyPlan, keys: MethodKeys) -> Iterator[None]:
     try:
         yield
     except EngineMismatchError as error:
         cell = error.label
-        groups = (
-            [each.name for each in own] for own in plan.validation.groups([*problems.values()])
-        )
+        groups = ([each.name for each in own] for own in plan.validation.groups(plan.sets))
         names = next(group for group in groups if cell.dataset in group)
-        store.discard_fast_results(cell, names)
+        store.discard_fast_results(names, keys.learners_equal_to(cell.learner))
         raise EngineMismatchError(
             f"{error} The study has stopped, and the fast results of {cell.learner} on "
-            f"{in_words(names)} are discarded. Run it again with --engine weka, "
+            f"{in_words(names)} are discarded. Run it again with {option('engine', 'weka')}, "
             "and please report this."
         ) from None
 

@@ -1,23 +1,28 @@
 """A study's data as the user lists it: files, folders, names, groups, or tables of options."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from wekacs.data import Dataset, as_dataset, catalogue
 from wekacs.data.folders import data_files, is_folder
 from wekacs.errors import DataError, UsageError, unknown_name
-from wekacs.study.arguments import READING, as_list
 from wekacs.validation.projects import check_folder_order
 
+# The options of `wekacs.read` that a study takes, by the type of their values.
+TEXT_OPTIONS = ("target", "decimal", "encoding", "time")
+LIST_OPTIONS = ("faulty_if_any", "ignore", "nominal", "keep", "text", "missing")
+FLAGS = ("drop_duplicates", "drop_conflicts")
+READING = (*TEXT_OPTIONS, *LIST_OPTIONS, *FLAGS)
 OWN_OPTIONS = ("file", "positive", "effort", "project", "release", *READING)
 
 
-class Source(NamedTuple):
-    """What to read, and the options that are for it alone."""
+class ListedSet(NamedTuple):
+    """A set before it is read: what to read, and the options that are for it alone."""
 
     given: Any
     options: Mapping[str, Any]
@@ -46,7 +51,7 @@ class Source(NamedTuple):
             raise UsageError(f"{os.fspath(self.given)}: {error}") from None
 
 
-def sources_of(data: Any) -> Iterator[Source]:
+def sources_of(data: Any) -> Iterator[ListedSet]:
     """One for each data set: a group gives its sets, and a folder its files."""
     for each in as_list(data):
         options: dict[str, Any] = {}
@@ -54,11 +59,17 @@ def sources_of(data: Any) -> Iterator[Source]:
             options = _checked(each)
             each = options.pop("file")
         if is_folder(each):
-            yield from (Source(file, options, True) for file in data_files(each))
+            yield from (ListedSet(file, options, True) for file in data_files(each))
             continue
         is_name = isinstance(each, str) and not os.path.isfile(each)  # noqa: PTH113 (long text)
         members = catalogue.names(each) if is_name and each not in catalogue.ENTRIES else []
-        yield from (Source(member, options) for member in members or [each])
+        yield from (ListedSet(member, options) for member in members or [each])
+
+
+def as_list(value: Any) -> list[Any]:
+    """From one value or several."""
+    single = isinstance(value, str | bytes | Mapping | pd.DataFrame) or hasattr(value, "read")
+    return [value] if single or not isinstance(value, Iterable) else list(value)
 
 
 def is_path(source: object) -> bool:
@@ -81,8 +92,8 @@ def unlabelled_note(names: Sequence[str]) -> list[str]:
 
 
 def with_two_classes(
-    sets: Sequence[tuple[Source, Dataset]], are_releases: bool
-) -> tuple[list[tuple[Source, Dataset]], list[str]]:
+    sets: Sequence[tuple[ListedSet, Dataset]], are_releases: bool
+) -> tuple[list[tuple[ListedSet, Dataset]], list[str]]:
     """Without the releases and the files of folders that nothing can be learned from, and why."""
     kept, unlabelled, one_class = [], [], []
     for source, data in sets:

@@ -8,11 +8,13 @@ import numpy as np
 
 from wekacs.evaluation import Job, Task
 from wekacs.learners.engines import StudySize
-from wekacs.study.plan import Plan
-from wekacs.study.problem import Problem
-from wekacs.study.records import NO_COST, Cell
-from wekacs.study.scoring import scored, scored_without_costs
-from wekacs.study.store import Store
+from wekacs.study.cell_record import scored, scored_without_costs
+from wekacs.study.method_keys import MethodKeys
+from wekacs.study.plan import StudyPlan
+from wekacs.study.store.reading import StoreReader
+from wekacs.study.store.records import NO_COST, Cell
+from wekacs.study.store.writing import StoreWriter
+from wekacs.study.study_set import StudySet
 from wekacs.techniques import Costs, Method
 from wekacs.validation import Split, Test
 
@@ -20,37 +22,39 @@ _Missing = Mapping[tuple[str, int], list[Cell]]
 _Methods = Mapping[tuple[str, str], Method]
 
 
-def missing_cells(problems: Sequence[Problem], run: int, store: Store) -> _Missing:
+def missing_cells(
+    plan: StudyPlan, sets: Sequence[StudySet], run: int, store: StoreReader
+) -> _Missing:
     """By data set and fold."""
     missing: dict[tuple[str, int], list[Cell]] = {}
-    for problem in problems:
-        finished = store.finished(problem.name, run)
-        for fold, method, cost in itertools.product(problem.folds, problem.names, problem.matrices):
+    for each in sets:
+        finished = store.finished(each.name, run)
+        for fold, method, cost in itertools.product(each.folds, plan.method_names, each.matrices):
             if (*method, cost, fold.number) not in finished:
-                cell = Cell(problem.name, *method, cost, run, fold.number)
-                missing.setdefault((problem.name, fold.number), []).append(cell)
+                cell = Cell(each.name, *method, cost, run, fold.number)
+                missing.setdefault((each.name, fold.number), []).append(cell)
     return missing
 
 
 def missing_tasks(
-    plan: Plan, problems: Mapping[str, Problem], store: Store, engine: str, threads: int
+    plan: StudyPlan, keys: MethodKeys, store: StoreWriter, engine: str, threads: int
 ) -> Iterator[Task]:
     """Group by group, so that Java need only hold the tables of the sets under way."""
-    fits = {fold.signature or fold for problem in problems.values() for fold in problem.folds}
+    fits = {fold.signature or fold for each in plan.sets for fold in each.folds}
     # With few splits, giving up the fits that techniques share is cheaper than idle threads.
     few_splits = len(fits) * plan.runs < threads
-    groups = plan.validation.groups(list(problems.values()))
+    groups, sets = plan.validation.groups(plan.sets), plan.sets_by_name
     size = StudySize(len(fits) * plan.runs, len(groups))
     for subjects in groups:
-        group = [problems[subject.name].detached() for subject in subjects]
-        methods = functools.lru_cache(1)(functools.partial(_methods, group))
+        group = [sets[subject.name].detached() for subject in subjects]
+        methods = functools.lru_cache(1)(functools.partial(_methods, plan))
         record = scored_without_costs if NO_COST in group[0].matrices else scored
         checked: set[str] = set()
         for run in range(1, plan.runs + 1):
-            missing, seed = missing_cells(group, run, store), plan.seed_of(run)
+            missing, seed = missing_cells(plan, group, run, store), plan.seed_of(run)
             for split in plan.validation.splits(group, run) if missing else ():
                 store.put_split(split, run)
-                jobs = _jobs(split, missing, problems, methods(seed), store.keys.of)
+                jobs = _jobs(split, missing, sets, methods(seed), keys.of)
                 by_task: dict[tuple[str, ...], list[Job]] = {}
                 for key, job in jobs:
                     by_task.setdefault(key if few_splits else key[:1], []).append(job)
@@ -60,19 +64,18 @@ def missing_tasks(
                     checked.add(learner)
 
 
-def _methods(problems: Sequence[Problem], seed: int) -> _Methods:
-    named = dict.fromkeys(method for problem in problems for method in problem.methods)
-    learners = {learner.name: learner.part.seeded(seed) for learner, _ in named}
+def _methods(plan: StudyPlan, seed: int) -> _Methods:
+    learners = {learner.name: learner.part.seeded(seed) for learner, _ in plan.methods}
     return {
         (learner.name, technique.name): Method(learners[learner.name], technique.part)
-        for learner, technique in named
+        for learner, technique in plan.methods
     }
 
 
 def _jobs(
     split: Split,
     missing: _Missing,
-    problems: Mapping[str, Problem],
+    sets: Mapping[str, StudySet],
     methods: _Methods,
     keys_of: Callable[[str, str], tuple[str, str]],
 ) -> Iterator[tuple[tuple[str, str], Job]]:
@@ -82,20 +85,20 @@ def _jobs(
     """
     alike: dict[tuple[tuple[str, str], int], dict[int, list[Cell]]] = {}
     for at, test in enumerate(split.tests):
-        places = {cost: place for place, cost in enumerate(problems[test.dataset].matrices)}
+        places = {cost: place for place, cost in enumerate(sets[test.dataset].matrices)}
         for cell in missing.get((test.dataset, test.fold), ()):
             key = keys_of(cell.learner, cell.technique), places[cell.cost]
             alike.setdefault(key, {}).setdefault(at, []).append(cell)
     for (keys, _), by_test in alike.items():
         for at, cells in by_test.items():
             first, test = cells[0], split.tests[at]
-            costs = _costs(problems[test.dataset], first.cost, test)
+            costs = _costs(sets[test.dataset], first.cost, test)
             method = methods[first.learner, first.technique]
             yield keys, Job(tuple(cells), method, costs, test.sample)
 
 
-def _costs(problem: Problem, cost: str, test: Test) -> Costs:
+def _costs(scored_set: StudySet, cost: str, test: Test) -> Costs:
     """The scored set's costs, in the order of the classes that are trained."""
     order = np.argsort(test.places)
-    positive = None if problem.positive is None else test.places[problem.positive]
-    return Costs(problem.matrices[cost][np.ix_(order, order)], positive)
+    positive = None if scored_set.positive is None else test.places[scored_set.positive]
+    return Costs(scored_set.matrices[cost][np.ix_(order, order)], positive)

@@ -9,8 +9,7 @@ from typing import Any
 from wekacs.base.encoding import decode
 from wekacs.data.formats.suffixes import PACKINGS, TABLES
 from wekacs.errors import UsageError, unknown_name
-from wekacs.study.arguments import FLAGS, LIST_OPTIONS, TEXT_OPTIONS, as_list
-from wekacs.study.sources import OWN_OPTIONS
+from wekacs.study.sources import FLAGS, LIST_OPTIONS, OWN_OPTIONS, TEXT_OPTIONS, as_list
 
 _TEXTS = (*TEXT_OPTIONS, "effort", "test", "file", "project", "groups", "measure", "by")
 

@@ -42,6 +42,8 @@ _MOVED = {
     },
     "wekacs.models.fitted": dict.fromkeys(("Columns", "Fitted"), f"{_RELICS}:Relic"),
     "wekacs.models.fitted_schemes": {"FittedScheme": f"{_RELICS}:Relic"},
+    "wekacs.study.records": {"Details": "wekacs.study.store.records"},
+    "wekacs.study.results": {"Study": "wekacs.upgrade.study_pickles:PickledStudy"},
 }
 # They name LeastCost in techniques.threshold and ScikitModel in learners.scikit, which import them.
 

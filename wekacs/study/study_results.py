@@ -1,62 +1,60 @@
 """Reading a study's folder. Starts no Java, and works while the study runs."""
 
+import contextlib
 import functools
 import io
-import json
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from wekacs.base.option_names import option
 from wekacs.data import write_csv
 from wekacs.data.kinds import number_text
 from wekacs.errors import UsageError, unknown_name
 from wekacs.measures import BUILT_IN, NEED_COSTS, NEED_DEFECTS, NEED_EFFORT, NEED_POSITIVE
-from wekacs.study.cells import measures_of, planned_cells, pooled_measures
-from wekacs.study.database import connect, no_study
-from wekacs.study.details import latest_details
+from wekacs.study.fold_table import measures_of, planned_cells, pooled_measures
 from wekacs.study.folder import FOLDS, Folder
-from wekacs.study.records import NO_COST, Cell
-from wekacs.study.stored_scores import SCORE_COLUMNS, SetRows, scored_cells
+from wekacs.study.score_measures import SCORE_COLUMNS, ScoredRows
+from wekacs.study.store.database import Database, no_study
+from wekacs.study.store.reading import StoreReader
+from wekacs.study.store.records import NO_COST, Cell, Grid, StoredSet
 from wekacs.validation import Folds, TestFile, validation_of
 
 _ROWS_A_PART = 10_000
+_SET_COLUMNS = [
+    "source",
+    "fingerprint",
+    "rows",
+    "positives",
+    "attributes",
+    "positive",
+    "test",
+    "effort",
+]
 
 
-class Study:
-    """The results of the last plan run in a folder. Get one from `compare` or `open_study`.
-
-    Attributes
-    ----------
-    folder : where the store, folds.csv and the report are.
-    fold_count : the number of folds, or None under any other validation.
-    planned : the number of evaluations in the plan.
-    commands : the shell commands that run the plan again.
-    cost_matrix : the inline matrix that stood in for cost ratios, or None.
-    """
+class StudyResults:
+    """The results of the last plan run in a folder. `wekacs.Study` adds its display."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder).expanduser().absolute()
-        self._plans = self._query("SELECT * FROM plans ORDER BY id")
-        if self._plans.empty:
+        self._database = Database(self.folder)
+        with self._reading() as store:
+            self._plans = store.plans()
+        if not self._plans:
             raise no_study(self.folder)
-        plan = self._plans.iloc[-1]
-        self._sets: dict[str, Any] = json.loads(plan["sets"])
-        self._runs = int(plan["runs"])
-        with connect(self.folder) as database:
-            self._details = latest_details(database)
-            self._format = database.execute("PRAGMA user_version").fetchone()[0]
+        self._format = self._database.format_on_disk()
+        plan = self._plans[max(self._plans)]
+        self._sets, self._runs, self._details = plan.grids, plan.runs, plan.details
         self._validation = validation_of(self._details.validation)
         self.fold_count = self._validation.fold_count
-        for each in self._sets.values():
-            # The first release had no other schemes than folds and a test file.
-            each.setdefault("folds", [None] * (self.fold_count or 1))
         self.planned = self._runs * sum(map(_cells_in_a_run, self._sets.values()))
-        self.commands = [str(plan["command"])]
+        self.commands = [plan.command]
         costs = dict.fromkeys(cost for each in self._sets.values() for cost in each["costs"])
         self.cost_matrix = ", ".join(cost for cost in costs if cost.startswith("[")) or None
 
@@ -76,20 +74,20 @@ class Study:
     @functools.cached_property
     def failures(self) -> pd.DataFrame:
         """The evaluations that failed in the last attempt, each with its message."""
-        failures = self._query(f"SELECT * FROM failures ORDER BY {', '.join(Cell._fields)}")
+        with self._reading() as store:
+            failures = pd.DataFrame(store.failures(), columns=[*Cell._fields, "message"])
         return _keys(failures).assign(message=failures["message"])
 
     @functools.cached_property
     def datasets(self) -> pd.DataFrame:
         """Each data set's source, hash, size, positive label, test file and effort column."""
-        columns = (
-            "dataset, source, fingerprint, rows, positives, attributes, positive, test, effort"
-        )
-        held = self._query(f"SELECT {columns} FROM datasets").set_index("dataset")
+        with self._reading() as store:
+            sets = pd.DataFrame(store.sets().values(), columns=StoredSet._fields)
+        held = sets.set_index("dataset").loc[:, _SET_COLUMNS]
         for optional in ("source", "test", "effort", "positive"):
             held[optional] = held[optional].astype(object).where(held[optional].notna(), None)
         held = held.loc[list(self._sets)].reset_index()
-        history = pd.DataFrame(self._sets.values(), columns=["project", "release"])
+        history = pd.DataFrame(map(dict, self._sets.values()), columns=["project", "release"])
         return held.join(history) if history["project"].notna().any() else held
 
     @property
@@ -100,11 +98,14 @@ class Study:
     @property
     def provenance(self) -> dict[str, str]:
         """The versions, seed, engines and any Weka packages behind the results."""
-        used = self._plans["id"].isin(self._cells["plan"])
-        plans = self._plans[used] if used.any() else self._plans.tail(1)
-        facts = {name: plans[name] for name in ("wekacs", "weka", "java", "seed")}
-        facts["engines"] = self._cells["engine"]
-        texts = {name: ", ".join(map(str, sorted(each.unique()))) for name, each in facts.items()}
+        used = [self._plans[at] for at in self._cells["plan"].unique() if at in self._plans]
+        plans = used or [self._plans[max(self._plans)]]
+        facts = {
+            name: {getattr(plan, name) for plan in plans}
+            for name in ("wekacs", "weka", "java", "seed")
+        }
+        facts["engines"] = set(self._cells["engine"].unique())
+        texts = {name: ", ".join(map(str, sorted(each))) for name, each in facts.items()}
         if packages := self._details.packages:
             texts["packages"] = ", ".join(f"{name} {build}" for name, build in packages)
         return {**texts, "format": str(self._format)}
@@ -124,20 +125,16 @@ class Study:
         """
         cost = self._planned_cost(dataset, learner, technique, cost_ratio)
         runs = (1, self._runs) if run is None else (int(run), int(run))
-        with connect(self.folder) as database:
-            where = (
-                "dataset=? AND learner=? AND technique=? AND cost=? AND run BETWEEN ? AND ? "
-                "AND fold > 0 ORDER BY run, fold"
-            )
-            found = scored_cells(database, where, dataset, learner, technique, cost, *runs)
+        with self._reading() as store:
+            found = store.scored_by_method(dataset, learner, technique, cost, runs)
             if not found:
                 return pd.DataFrame(columns=SCORE_COLUMNS)
             if found[0].scores is None and found[0].class_scores is not None:
                 raise UsageError(
                     f"{dataset} has no positive class in this study, and so no scores of one. "
-                    "Name one with --positive, in another folder."
+                    f"Name one with {option('positive')}, in another folder."
                 )
-            return SetRows.read(database, dataset).frame(found)
+            return ScoredRows.of(store.set_named(dataset)).frame(found)
 
     def write_folds(self) -> Path:
         """Write folds.csv, a large one in parts, so that memory stays bounded."""
@@ -153,24 +150,14 @@ class Study:
                 file.write(text.getvalue().partition("\n")[2] if at else text.getvalue())
         return self.folder / FOLDS
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if "_details" not in state:  # It was pickled by the first release.
-            vars(self).pop("_cells", None)
-            vars(self).update(vars(Study(self.folder)))
-
     def __repr__(self) -> str:
         return f"<Study in {self.folder}: {len(self._cells):,} of {self.planned:,} evaluations>"
-
-    def _repr_html_(self) -> str:
-        from wekacs.report.notebook import overview
-
-        return overview(self)
 
     @functools.cached_property
     def _ignored_costs(self) -> pd.DataFrame:
         """The keys of the evaluations in which a booster came to be just the learner."""
-        cells = self._query("SELECT cell FROM ignored_costs")["cell"]
+        with self._reading() as store:
+            cells = store.cells_that_ignored_costs()
         return _keys(self._cells[self._cells["id"].isin(cells)])
 
     @functools.cached_property
@@ -190,31 +177,29 @@ class Study:
 
     @functools.cached_property
     def _without_column(self) -> frozenset[str]:
-        query = "SELECT dataset FROM defect_counts WHERE counts IS NOT NULL"
         with_effort = self.datasets["dataset"][self.datasets["effort"].notna()]
         if with_effort.empty:
             return NEED_EFFORT
-        return (
-            frozenset() if with_effort.isin(self._query(query)["dataset"]).any() else NEED_DEFECTS
-        )
+        with self._reading() as store:
+            has_counts = any(store.set_named(name).defects is not None for name in with_effort)
+        return frozenset() if has_counts else NEED_DEFECTS
 
     def _sizes(self) -> tuple["pd.Series[Any]", "pd.Series[Any]"]:
         """The training rows and the test rows behind each of `folds`."""
         cells = self._cells
+        if not (count := self.fold_count):
+            return cells["train_rows"], cells["test_rows"]
+        # Weka counts the rows of a fold that have no class too.
         rows = cells["dataset"].map(self.datasets.set_index("dataset")["rows"]).astype(float)
-        if count := self.fold_count:
-            test = rows // count + (cells["fold"] <= rows % count)
-            return rows - test, test
-        # A store of the first release has no sizes.
-        counted = cells[["tp", "fn", "fp", "tn"]].sum(axis="columns")
-        return cells["train_rows"].fillna(rows), cells["test_rows"].fillna(counted)
+        test = rows // count + (cells["fold"] <= rows % count)
+        return rows - test, test
 
     def _pooled(self, folds: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
         """Each measure worked out once for each run of these `folds`, over all its test rows."""
         keys = list(_keys(self._cells.head(0)))
         cells = self._cells.assign(cost_ratio=self.folds["cost_ratio"]).merge(folds[keys])
-        with connect(self.folder) as database:
-            return pooled_measures(database, cells, measures)
+        with self._reading() as store:
+            return pooled_measures(store, cells, measures)
 
     @functools.cached_property
     def _cells(self) -> pd.DataFrame:
@@ -228,9 +213,9 @@ class Study:
                 continue
             runs = max(1, _ROWS_A_PART // _cells_in_a_run(each))
             for first in range(1, self._runs + 1, runs):
-                with connect(self.folder) as database:
+                with self._reading() as store:
                     span = first, min(first + runs - 1, self._runs)
-                    cells = planned_cells(database, name, each, span, own)
+                    cells = planned_cells(store, name, each, span, own)
                 yield cells
 
     def _with_measures(self, cells: pd.DataFrame) -> pd.DataFrame:
@@ -259,18 +244,13 @@ class Study:
             raise unknown_name("cost ratio", cost, costs)
         return cost
 
-    def _query(self, query: str, *values: str | int) -> pd.DataFrame:
-        with connect(self.folder) as database:
-            rows = database.execute(query, values)
-            return pd.DataFrame(rows.fetchall(), columns=[each[0] for each in rows.description])
+    @contextlib.contextmanager
+    def _reading(self) -> Iterator[StoreReader]:
+        with self._database.reading() as connection:
+            yield StoreReader(connection)
 
 
-def open_study(folder: str | os.PathLike[str]) -> Study:
-    """The study in `folder`, finished or not."""
-    return Study(folder)
-
-
-def _cells_in_a_run(planned: Mapping[str, Any]) -> int:
+def _cells_in_a_run(planned: Grid) -> int:
     return len(planned["methods"]) * len(planned["costs"]) * len(planned["folds"])
 
 

@@ -1,8 +1,7 @@
 """A store's cells as a DataFrame, and their measures: fold by fold, or pooled over each run."""
 
 import json
-import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -10,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from wekacs.measures import BUILT_IN, FROM_SUMS, Tally, built_in_measures
-from wekacs.study import blobs
-from wekacs.study.stored_scores import SetRows, scored_cells
+from wekacs.study.score_measures import ScoredRows
+from wekacs.study.store import packing
+from wekacs.study.store.reading import StoreReader
+from wekacs.study.store.records import Grid
 
 _METHOD = ["learner", "technique", "cost"]
 _RUN = ["dataset", "learner", "technique", "cost_ratio", "run"]
@@ -20,40 +21,27 @@ _SCORED = "scored "
 
 
 def planned_cells(
-    database: sqlite3.Connection,
+    store: StoreReader,
     dataset: str,
-    planned: Mapping[str, Any],
+    planned: Grid,
     runs: tuple[int, int],
     own_measures: Sequence[str],
 ) -> pd.DataFrame:
     """Those of the first to the last of `runs` that `planned` asks for, in its order."""
-    own = [f"own_{at}" for at in range(len(own_measures))]
-    of_own = (
-        f", (SELECT value FROM measure_values m WHERE m.cell = id AND name=?) AS {each}"
-        for each in own
-    )
-    found = database.execute(
-        f"SELECT cells.*, train_rows, test_rows, basis, measures{''.join(of_own)} FROM cells "
-        "LEFT JOIN split_sizes USING (dataset, run, fold) LEFT JOIN score_measures ON cell = id "
-        "WHERE dataset=? AND run BETWEEN ? AND ? AND fold > 0",
-        (*own_measures, dataset, *runs),
-    )
-    names = [each[0] for each in found.description]
-    rows = _in_planned_order(found.fetchall(), names, planned)
+    names, found = store.cells(dataset, runs, own_measures)
+    rows = _in_planned_order(found, names, planned)
     held = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-    scored = _scored_measures(
-        database, dataset, held["id"], held.pop("basis"), held.pop("measures")
-    )
+    scored = _scored_measures(store, dataset, held["id"], held.pop("basis"), held.pop("measures"))
     # The frame is made once: with many small sets, each step in pandas would outweigh the rows.
     cells: dict[str, Any] = {name: _column(name, values) for name, values in held.items()}
     cells |= {_SCORED + str(name): values.to_numpy() for name, values in scored.items()}
     cells["trained_on"] = np.array(planned["folds"], object)[cells["fold"] - 1]
-    cells["has_two_classes"] = np.full(len(rows), _has_two_classes(cells, planned))
+    cells["has_two_classes"] = np.full(len(rows), planned["classes"] == 2)
     return pd.DataFrame(cells)
 
 
 def _in_planned_order(
-    rows: Sequence[Sequence[Any]], names: list[str], planned: Mapping[str, Any]
+    rows: Sequence[Sequence[Any]], names: list[str], planned: Grid
 ) -> list[Sequence[Any]]:
     grid = ((*method, cost) for method in planned["methods"] for cost in planned["costs"])
     places = {method: at for at, method in enumerate(grid)}
@@ -81,7 +69,7 @@ def measures_of(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def pooled_measures(
-    database: sqlite3.Connection, cells: pd.DataFrame, measures: Sequence[str]
+    store: StoreReader, cells: pd.DataFrame, measures: Sequence[str]
 ) -> pd.DataFrame:
     """One row for each run of a method among `cells`. A measure that is not built in is missing."""
     runs = cells.groupby(_RUN, sort=False, dropna=False)
@@ -93,37 +81,27 @@ def pooled_measures(
     ids = cells["id"].groupby(number).agg(list)
     values = {}
     for dataset, own in sums[wanted].groupby("dataset", sort=False):
-        rows = SetRows.read(database, str(dataset))
+        rows = ScoredRows.of(store.set_named(str(dataset)))
         for at in own.index:
-            found = scored_cells(database, "id IN (SELECT value FROM json_each(?))", str(ids[at]))
-            values[at] = rows.measures(found, with_auc=True)
+            values[at] = rows.measures(store.scored_cells(ids[at]), with_auc=True)
     scored = pd.DataFrame(values.values(), list(values), dtype=float).add_prefix(_SCORED)
     return sums[_RUN].join(measures_of(sums.join(scored)).reindex(columns=list(measures)))
 
 
 def _scored_measures(
-    database: sqlite3.Connection,
+    store: StoreReader,
     dataset: str,
     ids: Sequence[int],
     bases: Sequence[int | None],
     texts: Sequence[str],
 ) -> pd.DataFrame:
-    """As stored; or worked out now, for a store of the first release or one that is running."""
-    rows = SetRows.read(database, dataset)
+    """As stored; or worked out now, where no command has yet measured the cell on this basis."""
+    rows = ScoredRows.of(store.set_named(dataset))
     values = []
     for cell, basis, stored in zip(ids, bases, texts, strict=True):
-        with blobs.unpacking():
+        with packing.unpacking():
             is_current = basis == rows.basis
             values.append(
-                json.loads(stored)
-                if is_current
-                else rows.measures(scored_cells(database, "id = ?", cell))
+                json.loads(stored) if is_current else rows.measures(store.scored_cells([cell]))
             )
     return pd.DataFrame(values, dtype=float)
-
-
-def _has_two_classes(cells: Mapping[str, Any], planned: Mapping[str, Any]) -> bool:
-    if "classes" in planned:
-        return bool(planned["classes"] == 2)
-    # The first release did not keep their number. Errors among the other classes show a third.
-    return bool(np.allclose(cells["correct"], cells["tp"] + cells["tn"]))

@@ -1,86 +1,108 @@
-"""An entry of a plan, checked and put in the form that tasks work on."""
+"""A data set in a study: checked, and in the form that tasks work on."""
 
 import copy
 import numbers
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Self
 
 import numpy as np
 
-from wekacs.costs import CostMatrix, cost_values, positive_class
+from wekacs.costs import Cost, CostMatrix, cost_values, positive_class
 from wekacs.data import Dataset, kind_of
+from wekacs.data.checks import Finding
 from wekacs.data.kinds import Floats, number_text
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.data.seen_rows import describe_overlap
 from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.learners.text_columns import warn_of_unread_text
-from wekacs.measures import NEED_EFFORT
-from wekacs.study.plan import Entry, Plan
-from wekacs.study.records import NO_COST
+from wekacs.study.store import packing
+from wekacs.study.store.records import NO_COST, StoredSet, storable
 from wekacs.techniques import Costs, Method
 from wekacs.techniques.user_lists import NamedMethod
 from wekacs.validation import Fold, Subject
 
 
 @dataclass(frozen=True, eq=False)
-class Problem(Subject):
-    """`matrices` is keyed by a cell's cost. `efforts` and `defects` are of the rows scored.
+class StudySet(Subject):
+    """`source` is the file's absolute path, the catalogue name, or None for data in memory.
 
-    The final `name` and the `folds` come when a store adopts it.
+    `matrices` is keyed by a cell's cost. `efforts` and `defects` are of the rows scored. The final
+    `name` and the `folds` come when a store adopts the plan.
     """
 
+    source: str | None
+    test_data: Dataset | None
     why_positive: str
-    methods: tuple[NamedMethod, ...]
     matrices: dict[str, Floats]
     effort: str | None
     efforts: Floats | None
     defects: Floats | None
-    cautions: tuple[str, ...] = ()
-    folds: tuple[Fold, ...] = ()
+    findings: Sequence[Finding] = ()
+    cautions: Sequence[str] = ()
+    folds: Sequence[Fold] = ()
 
     @classmethod
-    def of(cls, entry: Entry, plan: Plan) -> Self:
-        """Everything that can be wrong with an entry shows here, before any work is done."""
-        name = entry.data.name
-        if not len(entry.data):
+    def of(
+        cls,
+        data: Dataset,
+        source: str | None,
+        methods: Sequence[NamedMethod],
+        costs: Sequence[Cost],
+        *,
+        test_data: Dataset | None = None,
+        findings: Sequence[Finding] = (),
+        positive: object = None,
+        needs_positive: bool = True,
+        effort: str | None = None,
+        needs_effort: bool = False,
+    ) -> Self:
+        """Whatever keeps the `methods` from running on `data` shows here, before any work is done.
+
+        `costs` are ratios, one cost of another kind, or none in a study without costs.
+        """
+        name = data.name
+        if not len(data):
             raise DataError(f"{name} has no rows.")
-        sample = Sample.of(entry.data)
+        sample = Sample.of(data)
         sample.check_trainable(name)
         try:
-            positive, why = _positive(entry, plan, sample)
-            matrices = _matrices(entry, sample, positive)
+            at, why = _positive(sample, positive, costs, needs_positive)
+            matrices = _matrices(costs, sample, at)
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
-        test = None if entry.test is None else Sample.under(Schema.of(entry.data), entry.test)
+        test = None if test_data is None else Sample.under(Schema.of(data), test_data)
         overlap = None
-        if entry.test is not None and test is not None:
-            if overlap := describe_overlap(sample, test, entry.data, entry.test):
+        if test_data is not None and test is not None:
+            if overlap := describe_overlap(sample, test, data, test_data):
                 warnings.warn(overlap, WekacsWarning, stacklevel=2)
-            for learner in dict.fromkeys(learner for learner, _ in entry.methods):
+            for learner in dict.fromkeys(learner for learner, _ in methods):
                 learner.part.check_values(copy.copy(test.table))
-        scored = entry.data if entry.test is None else entry.test
-        effort, efforts = (None, None) if positive is None else _chosen_efforts(entry, plan, scored)
+        scored = data if test_data is None else test_data
+        effort, efforts = (
+            (None, None) if at is None else _chosen_efforts(data, scored, effort, needs_effort)
+        )
+        _check_methods(methods, data, sample, [Costs(each, at) for each in matrices.values()])
+        source = source and storable(source)
         return cls(
             name=name,
-            folder=PurePath(entry.source or "").parent.name,
-            data=entry.data,
-            fingerprint=entry.data.fingerprint(),
+            folder=PurePath(source or "").parent.name,
+            data=data,
+            fingerprint=data.fingerprint(),
             sample=sample,
+            positive=at,
             test=test,
-            positive=positive,
+            source=source,
+            test_data=test_data,
             why_positive=why,
-            methods=_checked_methods(
-                entry, sample, [Costs(each, positive) for each in matrices.values()]
-            ),
             matrices=matrices,
             effort=effort,
             efforts=efforts,
-            defects=_defects(scored, sample if test is None else test, positive)
-            if effort
-            else None,
+            defects=_defects(scored, sample if test is None else test, at) if effort else None,
+            findings=findings,
             cautions=(overlap,) if overlap else (),
         )
 
@@ -90,9 +112,9 @@ class Problem(Subject):
         return self.sample if self.test is None else self.test
 
     @property
-    def names(self) -> list[tuple[str, str]]:
-        """The learner's and the technique's name of each method."""
-        return [(learner.name, technique.name) for learner, technique in self.methods]
+    def stem(self) -> str:
+        """What a store knows it by. Whether a name keeps .dat depends on the file's format."""
+        return storable(self.data.name).removesuffix(".dat")
 
     @property
     def positive_label(self) -> str | None:
@@ -106,44 +128,71 @@ class Problem(Subject):
         """A copy with tables of its own in Java, which are freed when the copy is."""
         return replace(self, sample=_detached(self.sample), test=self.test and _detached(self.test))
 
+    def as_stored(self) -> StoredSet:
+        test = self.test_data
+        return StoredSet(
+            dataset=self.name,
+            stem=self.stem,
+            source=self.source,
+            fingerprint=self.fingerprint,
+            rows=len(self.sample),
+            positives=self.positives,
+            attributes=len(self.sample.table.header.features),
+            positive=self.positive_label,
+            test=None if test is None else storable(test.name),
+            test_fingerprint=None if test is None else test.fingerprint(),
+            effort=self.effort,
+            is_positive=packing.pack(self.scored.labels == self.positive, packing.FLAGS),
+            weights=packing.pack(self.scored.weights, packing.NUMBERS),
+            efforts=_packed(self.efforts),
+            defects=_packed(self.defects),
+        )
+
+
+def _packed(values: Floats | None) -> bytes | None:
+    return None if values is None else packing.pack(values, packing.NUMBERS)
+
 
 def _detached(sample: Sample) -> Sample:
     return replace(sample, table=copy.copy(sample.table))
 
 
-def _positive(entry: Entry, plan: Plan, sample: Sample) -> tuple[int | None, str]:
+def _positive(
+    sample: Sample, named: object, costs: Sequence[Cost], is_needed: bool
+) -> tuple[int | None, str]:
     labels = sample.table.header.target.labels
-    named = plan.positive if entry.positive is None else entry.positive
-    stated = [cost for cost in entry.costs if not isinstance(cost, numbers.Real)]
+    stated = [cost for cost in costs if not isinstance(cost, numbers.Real)]
     matrix = cost_values(stated[0], labels, None) if stated else None
     try:
         return positive_class(labels, sample.labelled().class_weights(), named, matrix)
     except UsageError:
-        if plan.needs_positive or named is not None:
+        if is_needed or named is not None:
             raise
         return None, ""
 
 
-def _matrices(entry: Entry, sample: Sample, positive: int | None) -> dict[str, Floats]:
+def _matrices(costs: Sequence[Cost], sample: Sample, positive: int | None) -> dict[str, Floats]:
     labels = sample.table.header.target.labels
-    matrices = {} if entry.costs else {NO_COST: 1 - np.eye(len(labels))}
-    for cost in entry.costs:
+    matrices = {} if costs else {NO_COST: 1 - np.eye(len(labels))}
+    for cost in costs:
         matrix = cost_values(cost, labels, positive)
         is_ratio = isinstance(cost, numbers.Real)
         matrices[number_text(float(str(cost))) if is_ratio else str(CostMatrix(matrix))] = matrix
     return matrices
 
 
-def _checked_methods(entry: Entry, sample: Sample, costs: list[Costs]) -> tuple[NamedMethod, ...]:
-    if not entry.methods:
+def _check_methods(
+    methods: Sequence[NamedMethod], data: Dataset, sample: Sample, costs: list[Costs]
+) -> None:
+    if not methods:
         raise UsageError("A study needs at least one learner, one technique and one cost.")
-    for learner, technique in entry.methods:
+    for learner, technique in methods:
         for each in costs:
             Method(learner.part, technique.part).check(sample, each)
     table = copy.copy(sample.table)
-    for learner in {learner.name: learner for learner, _ in entry.methods}.values():
+    for learner in {learner.name: learner for learner, _ in methods}.values():
         learner.part.check(table)
-        warn_of_unread_text(learner.part, entry.data)
+        warn_of_unread_text(learner.part, data)
         if not learner.part.gives_probabilities:
             warnings.warn(
                 f"{learner.name} gives no probabilities, so its AUC and curves rest on its labels "
@@ -151,18 +200,18 @@ def _checked_methods(entry: Entry, sample: Sample, costs: list[Costs]) -> tuple[
                 WekacsWarning,
                 stacklevel=2,
             )
-    return tuple(entry.methods)
 
 
-def _chosen_efforts(entry: Entry, plan: Plan, scored: Dataset) -> tuple[str | None, Floats | None]:
+def _chosen_efforts(
+    data: Dataset, scored: Dataset, asked: str | None, is_needed: bool
+) -> tuple[str | None, Floats | None]:
     """A column that was asked for must serve. The one that the data came with only may."""
-    asked = plan.effort if entry.effort is None else entry.effort
-    if (column := scored.effort or entry.data.effort if asked is None else asked) is None:
+    if (column := scored.effort or data.effort if asked is None else asked) is None:
         return None, None
     try:
         return column, _efforts(scored, column)
     except (DataError, UsageError) as error:
-        if asked is not None or plan.measure in NEED_EFFORT:
+        if asked is not None or is_needed:
             raise
         warnings.warn(f"{error} Effort is not measured there.", WekacsWarning, stacklevel=2)
         return None, None

@@ -9,8 +9,7 @@ from wekacs.costs import Cost, CostMatrix, cost_values
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset
 from wekacs.shell import shell_command
-from wekacs.study.arguments import FLAGS, as_list
-from wekacs.study.sources import is_path
+from wekacs.study.sources import FLAGS, as_list, is_path
 
 
 def compare_command(data: Any, options: Mapping[str, Any], out: str) -> str:

@@ -1,7 +1,7 @@
 """What passes between the tasks, the store and its readers."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from wekacs.measures import Tally
 
@@ -30,6 +30,18 @@ class Scored(NamedTuple):
     scores: bytes | None
     ignored_costs: bool = False
     class_scores: bytes | None = None
+
+
+class ScoredCell(NamedTuple):
+    """`sums` are tp, fn, fp, tn and tc. `basis` is that of its stored measures, if it has any."""
+
+    id: int
+    key: Cell
+    sums: tuple[float, ...]
+    rows: bytes
+    scores: bytes | None
+    class_scores: bytes | None
+    basis: int | None
 
 
 class Paper(NamedTuple):
@@ -65,8 +77,37 @@ class Details(NamedTuple):
     packages: Sequence[tuple[str, str]] = ()
 
 
+class Grid(TypedDict):
+    """What a plan asks of one set in each run.
+
+    `folds` has what each is trained on, if that is other sets. `classes` is their number, or None
+    where that is not known or the target is a number.
+    """
+
+    methods: list[list[str]]
+    costs: list[str]
+    folds: list[str | None]
+    classes: int | None
+    project: str | None
+    release: float | None
+
+
+class StoredPlan(NamedTuple):
+    """One command that was run in the folder, and the versions that ran it."""
+
+    command: str
+    runs: int
+    folds: int | None
+    seed: int
+    grids: Mapping[str, Grid]
+    weka: str
+    java: str
+    wekacs: str
+    details: Details
+
+
 class StoredSet(NamedTuple):
-    """A data set as the store knows it. The three arrays are over the rows that get scored."""
+    """All that is known of a set without its data. The arrays are over the rows that get scored."""
 
     dataset: str
     stem: str
@@ -82,3 +123,9 @@ class StoredSet(NamedTuple):
     is_positive: bytes
     weights: bytes
     efforts: bytes | None
+    defects: bytes | None
+
+
+def storable(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which SQLite refuses."""
+    return text.encode(errors="backslashreplace").decode()

@@ -9,8 +9,8 @@ from wekacs.data.sample import Sample
 from wekacs.errors import WekacsError, WekacsWarning
 from wekacs.learners.learner import own_labels
 from wekacs.measures import Tally, tally
-from wekacs.study.blobs import pack_class_scores, pack_scores
-from wekacs.study.records import Scored
+from wekacs.study.store.packing import pack_class_scores, pack_scores
+from wekacs.study.store.records import Scored
 from wekacs.techniques import Costs, Predictor
 from wekacs.techniques.predictors import LeastCost, ignored_costs
 

@@ -14,7 +14,7 @@ ROWS, NUMBERS, FLAGS = "<i4", "<f8", "?"
 
 
 class DamagedError(Exception):
-    """Stored bytes are not what was packed. `database.connect` names the file."""
+    """Stored bytes are not what was packed. `Database` names the file."""
 
 
 @contextlib.contextmanager

@@ -1,0 +1,178 @@
+"""The measures that need each row's score. They come from the store, so none needs a refit."""
+
+import functools
+import json
+import math
+import warnings
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from wekacs.data.kinds import Floats, Ints, Mask
+from wekacs.errors import WekacsWarning, describe_error
+from wekacs.measures import Measure, ScoredFold, from_classes, from_scores
+from wekacs.measures.scores import by_falling_score
+from wekacs.measures.tally import area_under_roc
+from wekacs.study.plan import StudyPlan
+from wekacs.study.store import packing
+from wekacs.study.store.records import Cell, ScoredCell, StoredSet
+from wekacs.study.store.writing import StoreWriter
+
+SCORE_COLUMNS = ["run", "fold", "row", "positive", "weight", "score", "flagged", "effort"]
+
+_CELLS_AT_ONCE = 500
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredRows:
+    """What a store knows of each row that gets scored.
+
+    A later command may name another effort column. Stored measures hold only for their `basis`.
+    """
+
+    is_positive: Mask
+    weights: Floats
+    efforts: Floats | None
+    defects: Floats | None
+    basis: int
+
+    @classmethod
+    def of(cls, stored: StoredSet) -> Self:
+        numbers = stored.weights, stored.efforts, stored.defects
+        return cls(
+            packing.unpack(stored.is_positive, packing.FLAGS),
+            packing.unpack(stored.weights, packing.NUMBERS),
+            _unpacked(stored.efforts),
+            _unpacked(stored.defects),
+            basis=zlib.crc32(b"|".join(each or b"" for each in numbers)),
+        )
+
+    @packing.unpacking()
+    def frame(self, cells: Sequence[ScoredCell]) -> pd.DataFrame:
+        """As `Study.scores` gives it."""
+        parts = [packing.unpack(cell.rows, packing.ROWS) for cell in cells]
+        sizes, rows = [len(part) for part in parts], np.concatenate(parts)
+        scores, flags = _scores(cells)
+        columns = (
+            np.repeat([cell.key.run for cell in cells], sizes),
+            np.repeat([cell.key.fold for cell in cells], sizes),
+            rows,
+            self.is_positive[rows],
+            self.weights[rows],
+            scores,
+            flags,
+            np.nan if self.efforts is None else self.efforts[rows],
+        )
+        frame = pd.DataFrame(dict(zip(SCORE_COLUMNS, columns, strict=True)))
+        return frame if self.defects is None else frame.assign(defects=self.defects[rows])
+
+    @packing.unpacking()
+    def measures(self, cells: Sequence[ScoredCell], *, with_auc: bool = False) -> dict[str, float]:
+        """Those that a tally cannot give, over the test rows of all these cells together."""
+        rows = np.concatenate([packing.unpack(cell.rows, packing.ROWS) for cell in cells])
+        weights, has_positive = self.weights[rows], cells[0].scores is not None
+        measures: dict[str, float] = {}
+        if has_positive:
+            scored = self.is_positive[rows], _scores(cells)[0], weights
+            measures = from_scores(*scored, _at(self.efforts, rows), _at(self.defects, rows))
+            if with_auc:
+                _, positives, negatives = by_falling_score(*scored)
+                measures["auc"] = area_under_roc(positives[::-1], negatives[::-1])
+        packed = [cell.class_scores for cell in cells if cell.class_scores]
+        if len(packed) == len(cells):
+            parts = zip(*map(packing.unpack_class_scores, packed), strict=True)
+            actual, predicted, probabilities = map(np.concatenate, parts)
+            # Which class is the positive one makes no difference to what this adds.
+            positive = 0 if has_positive else None
+            measures |= from_classes(actual, predicted, probabilities, weights, positive)
+        return measures
+
+
+class Measurer:
+    """Adds the built-in measures and the user's own to the store of a running study."""
+
+    def __init__(self, plan: StudyPlan, store: StoreWriter) -> None:
+        self._plan = plan
+        self._sets = plan.sets_by_name
+        self._methods = set(plan.method_names)
+        self._store = store
+        self._rows_of = functools.cache(lambda name: ScoredRows.of(store.set_named(name)))
+        self._latest_id = 0
+        self._warned: set[str] = set()
+
+    def catch_up(self) -> None:
+        """Measure the planned cells that have reached the store since the last call."""
+        while cells := self._store.scored_after(self._latest_id, _CELLS_AT_ONCE):
+            self._latest_id = cells[-1].id
+            cells = [cell for cell in cells if self._is_planned(cell.key)]
+            own = [
+                (cell.id, measure.name, self._value(measure, cell))
+                for cell in cells
+                for measure in self._plan.measures
+            ]
+            self._store.put_measures(list(self._built_in(cells)), own)
+
+    def _built_in(self, cells: list[ScoredCell]) -> Iterator[tuple[int, int, str]]:
+        # Many cells have the same scores, as a learner alone has at every ratio.
+        known: dict[tuple[object, ...], str] = {}
+        for cell in cells:
+            rows = self._rows_of(cell.key.dataset)
+            if cell.basis != rows.basis:
+                key = (cell.key.dataset, cell.rows, cell.scores, cell.class_scores)
+                if key not in known:
+                    known[key] = json.dumps(rows.measures([cell]))
+                yield cell.id, rows.basis, known[key]
+
+    def _is_planned(self, cell: Cell) -> bool:
+        return (
+            (cell.learner, cell.technique) in self._methods
+            and cell.dataset in self._sets
+            and cell.cost in self._sets[cell.dataset].matrices
+            and cell.run <= self._plan.runs
+            and cell.fold > 0
+        )
+
+    def _value(self, measure: Measure, scored: ScoredCell) -> float:
+        fold, cell = self._fold(scored), scored.key
+        try:
+            value = measure.compute(fold)
+            return float(value) if value is not None and math.isfinite(value) else math.nan
+        except ZeroDivisionError:
+            return math.nan
+        except Exception as error:
+            if measure.name not in self._warned:
+                self._warned.add(measure.name)
+                warnings.warn(
+                    f"The measure {measure.name} is missing where it fails, as for "
+                    f"{cell.technique} over {cell.learner} on {cell.dataset}, run {cell.run}, "
+                    f"fold {cell.fold}. {describe_error(error)}",
+                    WekacsWarning,
+                    stacklevel=2,
+                )
+            return math.nan
+
+    def _fold(self, cell: ScoredCell) -> ScoredFold:
+        study_set, rows = self._sets[cell.key.dataset], packing.unpack(cell.rows, packing.ROWS)
+        tp, fn, fp, tn, tc = (math.nan if each is None else each for each in cell.sums)
+        score, flagged = packing.unpack_scores(cell.scores)
+        positive = study_set.scored.labels[rows] == study_set.positive
+        effort = None if study_set.efforts is None else study_set.efforts[rows]
+        weight = study_set.scored.weights[rows]
+        return ScoredFold(tp, fn, fp, tn, tc, positive, score, flagged, weight, effort)
+
+
+def _scores(cells: Sequence[ScoredCell]) -> tuple[Floats, Mask]:
+    scores, flags = zip(*(packing.unpack_scores(cell.scores) for cell in cells), strict=True)
+    return np.concatenate(scores), np.concatenate(flags)
+
+
+def _unpacked(blob: bytes | None) -> Floats | None:
+    return None if blob is None else packing.unpack(blob, packing.NUMBERS)
+
+
+def _at(numbers: Floats | None, rows: Ints) -> Floats | None:
+    return None if numbers is None else numbers[rows]

@@ -1,0 +1,55 @@
+"""The tables of a store, which docs/studies.md describes."""
+
+# Released stores must open for ever. Change a table only with a new number, and a step in
+# wekacs/upgrade/stores.py.
+FORMAT = 3
+APPLICATION_ID = int.from_bytes(b"wkcs")
+
+CELL_KEY = "dataset, learner, technique, cost, run, fold"
+_CELL_KEY_COLUMNS = (
+    "dataset TEXT, learner TEXT, technique TEXT, cost TEXT, run INTEGER, fold INTEGER"
+)
+_OF_A_CELL = "cell INTEGER PRIMARY KEY REFERENCES cells ON DELETE CASCADE"
+
+_TABLES = {
+    "plans": """id INTEGER PRIMARY KEY, command TEXT, runs INTEGER, folds INTEGER, seed INTEGER,
+        sets TEXT, weka TEXT, java TEXT, wekacs TEXT""",
+    "plan_details": "plan INTEGER PRIMARY KEY REFERENCES plans ON DELETE CASCADE, details TEXT",
+    "names": "kind TEXT, name TEXT, key TEXT, PRIMARY KEY (kind, name)",
+    "datasets": """dataset TEXT PRIMARY KEY, stem TEXT, source TEXT, fingerprint TEXT, rows INTEGER,
+        positives INTEGER, attributes INTEGER, positive TEXT, test TEXT, test_fingerprint TEXT,
+        effort TEXT, is_positive BLOB, weights BLOB, efforts BLOB""",
+    "defect_counts": "dataset TEXT PRIMARY KEY, counts BLOB",
+    "numeric_targets": "dataset TEXT PRIMARY KEY, actual BLOB",
+    "test_rows": """dataset TEXT, run INTEGER, fold INTEGER, rows BLOB,
+        PRIMARY KEY (dataset, run, fold)""",
+    "split_sizes": """dataset TEXT, run INTEGER, fold INTEGER, train_rows INTEGER,
+        test_rows INTEGER, PRIMARY KEY (dataset, run, fold)""",
+    "signatures": "dataset TEXT, fold INTEGER, signature TEXT, PRIMARY KEY (dataset, fold)",
+    "cells": f"""id INTEGER PRIMARY KEY, {_CELL_KEY_COLUMNS}, plan INTEGER, engine TEXT,
+        checked INTEGER, tp REAL, fn REAL, fp REAL, tn REAL, correct REAL, tc REAL,
+        tc_inspect_everything REAL, tc_inspect_nothing REAL, auc REAL, UNIQUE ({CELL_KEY})""",
+    "scores": f"{_OF_A_CELL}, scores BLOB",
+    "class_scores": f"{_OF_A_CELL}, scores BLOB",
+    "ignored_costs": _OF_A_CELL,
+    "error_sums": f"""{_OF_A_CELL}, weight REAL, unclassified REAL, absolute_error REAL,
+        squared_error REAL, prior_absolute_error REAL, prior_squared_error REAL, actual REAL,
+        squared_actual REAL, predicted REAL, squared_predicted REAL, actual_times_predicted REAL""",
+    "predictions": f"{_OF_A_CELL}, predicted BLOB",
+    "score_measures": f"{_OF_A_CELL}, basis INTEGER, measures TEXT",
+    "measure_values": """cell INTEGER REFERENCES cells ON DELETE CASCADE, name TEXT, value REAL,
+        PRIMARY KEY (cell, name)""",
+    "failures": f"{_CELL_KEY_COLUMNS}, message TEXT",
+}
+
+# What an evaluation found, beyond its row of `cells`.
+BESIDE_CELLS = ("scores", "class_scores", "ignored_costs", "error_sums", "predictions")
+BY_FOLD = ("cells", "test_rows", "split_sizes", "signatures")
+
+# These make a new store, and give an old one the tables that it lacks.
+STATEMENTS = (
+    *(f"CREATE TABLE IF NOT EXISTS {name} ({columns})" for name, columns in _TABLES.items()),
+    "CREATE INDEX IF NOT EXISTS cells_by_fold ON cells (dataset, run, fold)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
