@@ -5,13 +5,12 @@ import shutil
 import tempfile
 import warnings
 import weakref
-from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any, Unpack, cast
 
 from wekacs.base.public import public
-from wekacs.costs import Cost
 from wekacs.errors import WekacsWarning, unknown_name
-from wekacs.measures import Measure
+from wekacs.options.compare import CompareOptions
+from wekacs.options.declaring import takes_options
 from wekacs.report.cautions import idle_boosters
 from wekacs.report.question import BY
 from wekacs.study import StudyResults, run_study
@@ -44,33 +43,8 @@ def open_study(folder: str | os.PathLike[str]) -> Study:
     return Study(folder)
 
 
-def compare(
-    data: Any,
-    *,
-    learners: Any = None,
-    techniques: Any = None,
-    cost_ratios: float | str | Iterable[float] | None = None,
-    cost_matrix: Cost | None = None,
-    validation: Any = None,
-    runs: int | None = None,
-    folds: int | None = None,
-    test: Any = None,
-    groups: str | None = None,
-    min_per_class: int | None = None,
-    positive: object = None,
-    effort: str | None = None,
-    seed: int | None = None,
-    measures: Iterable[Measure | str] | None = None,
-    measure: str | Measure | None = None,
-    by: str | None = None,
-    out: str | os.PathLike[str] | None = None,
-    jobs: int | None = None,
-    engine: str = "auto",
-    scheduler: str | None = None,
-    report: bool = True,
-    progress: bool = False,
-    **reading: Any,
-) -> Study:
+@takes_options
+def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
     """Evaluate every learner and technique at every cost ratio, by default on Weka's folds.
 
     Parameters
@@ -82,7 +56,8 @@ def compare(
     techniques : a list, or a dict by name. Each is text, such as "rus+balanced" or
         "metacost+bags=20"; an object such as `MetaCost(n_bags=20)`; a sampler with `fit_resample`;
         or an object of your own subclass of `Technique`. By default none, weighting, balanced,
-        threshold, rus, metacost, adacost, adac2 and csb2.
+        threshold, rus, metacost, adacost, adac2 and csb2; but only none, if no costs are given
+        and `measure` is a built-in one that needs none.
     cost_ratios : how many false alarms a missed positive costs. By default 10, 25 and 50;
         but none, if neither the techniques nor `measure` need any.
     cost_matrix : instead of ratios, a CostMatrix, costs by label, an inline matrix or a .cost file.
@@ -105,40 +80,22 @@ def compare(
     scheduler : the address of a Dask scheduler to run on.
     report : whether to write report.html into `out`.
     progress : whether to print progress.
-    **reading : `target`, `ignore`, `keep`, `time` and the like, as in `wekacs.read`.
+    **options : `target`, `ignore`, `keep`, `time` and the like, as in `wekacs.read`.
     """
-    request = StudyRequest.of(
-        data,
-        learners=learners,
-        techniques=techniques,
-        cost_ratios=cost_ratios,
-        cost_matrix=cost_matrix,
-        validation=validation,
-        runs=runs,
-        folds=folds,
-        test=test,
-        groups=groups,
-        min_per_class=min_per_class,
-        positive=positive,
-        effort=effort,
-        seed=seed,
-        measures=measures,
-        measure=measure,
-        by=by,
-        **reading,
-    )
-    if request.by not in (None, *BY):
-        raise unknown_name("thing to rank by", request.by, BY)
+    request = StudyRequest.of(data, **options)
+    if (by := request.options.get("by")) not in (None, *BY):
+        raise unknown_name("thing to rank by", by, BY)
+    out, report = options.get("out"), options.get("report", True)
     folder = tempfile.mkdtemp(prefix="wekacs-") if out is None else out
     try:
-        with watching(progress) as watcher:
+        with watching(options.get("progress", False)) as watcher:
             plan = request.plan("results" if out is None else os.fspath(out), watcher)
             study = run_study(
                 plan,
                 folder,
-                jobs=jobs,
-                engine=engine,
-                scheduler=scheduler,
+                jobs=options.get("jobs"),
+                engine=options.get("engine", "auto"),
+                scheduler=options.get("scheduler"),
                 watcher=watcher,
                 also_writes=(REPORT, EXPERIMENT) if report else (),
                 read_as=Study,

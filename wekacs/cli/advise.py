@@ -1,18 +1,20 @@
 """`wekacs advise`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import typer
 
-from wekacs.cli import data_options, options
+from wekacs.cli import options
 from wekacs.cli.console import out as console
+from wekacs.cli.flags import with_flags
 from wekacs.errors import UsageError
+from wekacs.options.read import CommonReadOptions
 
 _MOST_RULES_SHOWN = 20
 
 
-@data_options.reads_data
+@with_flags
 def advise(
     data: Annotated[
         list[str],
@@ -34,7 +36,7 @@ def advise(
         Path | None,
         typer.Option(metavar="MODEL", help="Save the chosen model for `wekacs predict`."),
     ] = None,
-    positive: data_options.Positive = None,
+    positive: options.Positive = None,
     effort: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="Each module's size, so that size alone is tried too."),
@@ -44,7 +46,7 @@ def advise(
     engine: options.Engine = None,
     weka_version: options.WekaVersion = None,
     weka_jar: options.WekaJar = None,
-    **reading: Any,
+    **reading: Unpack[CommonReadOptions],
 ) -> None:
     """Say which predictor to use, and what it will cost.
 

@@ -1,12 +1,14 @@
 """`wekacs compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
-from wekacs.cli import data_options, options
+from wekacs.cli import options
 from wekacs.cli.console import out as console
+from wekacs.cli.flags import with_flags
+from wekacs.options.compare import CompareOptions
 
 if TYPE_CHECKING:
     from wekacs.study import StudyResults
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 SOME_FAILED = 1
 
 
-@data_options.reads_data
+@with_flags
 def compare(
     data: Annotated[
         list[str],
@@ -23,88 +25,16 @@ def compare(
             help="Files, folders, catalogue names, groups such as jureczko, or study.toml.",
         ),
     ],
-    learners: Annotated[
-        list[str] | None,
+    folder: Annotated[
+        Path,
         typer.Option(
-            "--learners",
-            "--learner",
-            metavar="LIST",
-            help=f"{options.LEARNER_HELP} NAME= in front names one. Default: j48.",
+            "--out", metavar="DIR", help="The folder for results. A study in it is resumed."
         ),
-    ] = None,
-    techniques: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--techniques",
-            "--technique",
-            metavar="LIST",
-            help="Of those below, each with any +options, or your own as module:Class. NAME= in "
-            "front names one. Default: none, weighting, balanced, threshold, rus, metacost, "
-            "adacost, adac2 and csb2.",
-        ),
-    ] = None,
-    cost_ratios: Annotated[
-        list[str] | None,
-        typer.Option(
-            *options.COST_RATIO_FLAGS[::-1],
-            metavar="LIST",
-            help="How many false alarms one missed positive costs; 1..30 is every whole ratio. "
-            "Default: 10,25,50.",
-        ),
-    ] = None,
-    cost_matrix: options.CostMatrixText = None,
-    validation: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SCHEME",
-            help="folds, split:66, bootstrap, next-release[:all], cross-project[:pairs], "
-            "time[:5][+gap=90d], or a scikit-learn splitter as module:Class. Default: folds.",
-        ),
-    ] = None,
-    runs: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            help="Repetitions. Default: 10; 100 of the bootstrap; 1 where nothing is drawn.",
-        ),
-    ] = None,
-    folds: Annotated[
-        int | None, typer.Option(metavar="N", help="Folds a run. Default: 10.")
-    ] = None,
-    test: Annotated[
-        str | None,
-        typer.Option(metavar="DATA", help="Train on all of DATA and score this, instead of folds."),
-    ] = None,
-    time: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="The dates or numbers that order the rows in time."),
-    ] = None,
-    groups: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="Each row's group, for a splitter such as GroupKFold."),
-    ] = None,
-    min_per_class: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Leave out the sets with fewer rows in some class."),
-    ] = None,
-    measure: options.Measure = None,
-    by: options.By = None,
-    effort: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="Also report recall at 20% of this effort, and Popt."),
-    ] = None,
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="The folder for results. A study in it is resumed.")
     ] = Path("results"),
-    positive: data_options.Positive = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    engine: options.Engine = None,
-    scheduler: options.Scheduler = None,
+    *,
     weka_version: options.WekaVersion = None,
     weka_jar: options.WekaJar = None,
-    report: Annotated[bool, typer.Option(help="Whether to write DIR/report.html.")] = True,
-    **reading: Any,
+    **given: Unpack[CompareOptions],
 ) -> None:
     """Rank techniques or learners, by cost or another measure.
 
@@ -119,35 +49,11 @@ def compare(
     from wekacs.study.folder import EXPERIMENT, REPORT, Folder
 
     options.use_weka(weka_jar, weka_version)
-    if report:
-        Folder(out.expanduser()).check([REPORT, EXPERIMENT], [*data, test, cost_matrix])
-    study = comparison.compare(
-        data,
-        learners=learners,
-        techniques=techniques,
-        cost_ratios=None if cost_ratios is None else ",".join(cost_ratios),
-        cost_matrix=cost_matrix,
-        validation=validation,
-        runs=runs,
-        folds=folds,
-        test=test,
-        time=time,
-        groups=groups,
-        min_per_class=min_per_class,
-        measure=measure,
-        by=by,
-        positive=positive,
-        effort=effort,
-        seed=seed,
-        out=out,
-        jobs=jobs,
-        engine=engine or "auto",
-        scheduler=scheduler,
-        report=False,
-        progress=True,
-        **reading,
-    )
-    if status := show_study(study, out, report):
+    if report := given.get("report", True):
+        inputs = [*data, given.get("test"), given.get("cost_matrix")]
+        Folder(folder.expanduser()).check([REPORT, EXPERIMENT], inputs)
+    given.update({"out": folder, "report": False, "progress": True})
+    if status := show_study(comparison.compare(data, **given), folder, report):
         raise typer.Exit(status)
 
 

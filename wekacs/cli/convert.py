@@ -2,16 +2,18 @@
 
 import warnings
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import typer
 
-from wekacs.cli import data_options, options
+from wekacs.cli import options
 from wekacs.cli.console import err
+from wekacs.cli.flags import with_flags
 from wekacs.errors import WekacsWarning
+from wekacs.options.read import CommonReadOptions
 
 
-@data_options.reads_data
+@with_flags
 def convert(
     source: Annotated[
         str, typer.Argument(metavar="IN", help="A file, a catalogue name, or - for standard input.")
@@ -32,7 +34,7 @@ def convert(
         str | None,
         typer.Option("--format", metavar="arff|csv|tsv", help="Default: OUT's extension, or arff."),
     ] = None,
-    **reading: Any,
+    **reading: Unpack[CommonReadOptions],
 ) -> None:
     """Convert a table to ARFF, CSV or TSV.
 

@@ -1,14 +1,16 @@
 """`wekacs data`: list, fetch and look into data sets."""
 
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import typer
 
-from wekacs.cli import data_options
+from wekacs.cli import options
 from wekacs.cli.command import Command
 from wekacs.cli.console import out
+from wekacs.cli.flags import with_flags
 from wekacs.documents.blocks import TableBlock
 from wekacs.errors import UsageError
+from wekacs.options.read import CommonReadOptions
 
 app = typer.Typer(help="List, fetch and look into data sets.", no_args_is_help=True)
 
@@ -66,14 +68,14 @@ def fetch(
 
 
 @app.command(cls=Command)
-@data_options.reads_data
+@with_flags
 def info(
     source: Annotated[
         str,
         typer.Argument(metavar="DATA", help="A file, a catalogue name, or - for standard input."),
     ],
-    positive: data_options.Positive = None,
-    **reading: Any,
+    positive: options.Positive = None,
+    **reading: Unpack[CommonReadOptions],
 ) -> None:
     """Show class balance, missing values, constant columns, and rows or columns that leak."""
     from wekacs.data import read

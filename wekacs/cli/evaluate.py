@@ -1,17 +1,20 @@
 """`wekacs evaluate`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import typer
 
-from wekacs.cli import console, data_options, options
+from wekacs.cli import console, options
+from wekacs.cli.flags import with_flags
+from wekacs.options.compare import LEARNER_HELP
+from wekacs.options.read import CommonReadOptions
 
 
-@data_options.reads_data
+@with_flags
 def evaluate(
     data: Annotated[str, typer.Argument(metavar="DATA", help="A data file, or a catalogue name.")],
-    learner: Annotated[str, typer.Option(metavar="NAME", help=options.LEARNER_HELP)] = "j48",
+    learner: Annotated[str, typer.Option(metavar="NAME", help=LEARNER_HELP)] = "j48",
     technique: Annotated[
         str | None,
         typer.Option(
@@ -52,7 +55,7 @@ def evaluate(
     ] = None,
     cost_ratio: options.CostRatio = None,
     cost_matrix: options.CostMatrixText = None,
-    positive: data_options.Positive = None,
+    positive: options.Positive = None,
     seed: Annotated[
         int, typer.Option(metavar="N", help="The seed of the folds or the split: Weka's -s.")
     ] = 1,
@@ -64,7 +67,7 @@ def evaluate(
     engine: options.Engine = None,
     weka_version: options.WekaVersion = None,
     weka_jar: options.WekaJar = None,
-    **reading: Any,
+    **reading: Unpack[CommonReadOptions],
 ) -> None:
     """Evaluate one learner, and print what Weka's Explorer prints.
 

@@ -7,13 +7,12 @@ from typing import Annotated
 import typer
 import typer.core
 
+from wekacs.cli.flags import flag
 from wekacs.errors import UsageError
+from wekacs.options.compare import CompareOptions
+from wekacs.options.read import CommonReadOptions
 
 COST_RATIO_FLAGS = ("--cost-ratio", "--cost-ratios")
-LEARNER_HELP = (
-    'j48, rf100, a Weka class with options such as "NaiveBayes -K", or module:Class. Steps go in '
-    "front, as in log+cfs+j48."
-)
 
 CostRatio = Annotated[
     str | None,
@@ -21,50 +20,20 @@ CostRatio = Annotated[
         *COST_RATIO_FLAGS, metavar="RATIO", help="How many false alarms one missed positive costs."
     ),
 ]
-CostMatrixText = Annotated[
-    str | None,
-    typer.Option(
-        "--cost-matrix",
-        metavar="MATRIX",
-        help='Instead of a ratio: Weka\'s inline matrix such as "[0 1; 10 0]" (a row for each '
-        'actual class, in the order of the labels), a .cost file, or costs by name: "fp=10,nfp=1".',
-    ),
-]
-Seed = Annotated[
-    int | None, typer.Option(metavar="N", help="The seed of techniques and learners. Default: 1.")
-]
-Measure = Annotated[
-    str | None,
-    typer.Option(
-        "--measure",
-        metavar="NAME",
-        help="What to rank by, such as cost, auc, mcc or popt. Default: as the study was run; else "
-        "cost, or auc without costs, or accuracy without a positive class.",
-    ),
-]
-By = Annotated[
-    str | None,
-    typer.Option(
-        "--by",
-        metavar="technique|learner|method",
-        help="What to rank. A method is a learner with a technique. Default: as the study was "
-        "run, or else whatever it has several of.",
-    ),
-]
-Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", metavar="N", help="Threads. Default: one a core.")
-]
-Engine = Annotated[
-    str | None,
-    typer.Option(
-        metavar="auto|weka",
-        help="auto grows the same trees faster where it can; weka always runs stock Weka. "
-        "Default: auto.",
-    ),
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-]
+CostMatrixText = Annotated[str | None, flag(CompareOptions, "cost_matrix")]
+Positive = Annotated[str | None, flag(CompareOptions, "positive")]
+Seed = Annotated[int | None, flag(CompareOptions, "seed")]
+Measure = Annotated[str | None, flag(CompareOptions, "measure")]
+By = Annotated[str | None, flag(CompareOptions, "by")]
+Jobs = Annotated[int | None, flag(CompareOptions, "jobs")]
+Engine = Annotated[str | None, flag(CompareOptions, "engine")]
+Scheduler = Annotated[str | None, flag(CompareOptions, "scheduler")]
+FaultyIfAny = Annotated[list[str] | None, flag(CommonReadOptions, "faulty_if_any")]
+Ignore = Annotated[list[str] | None, flag(CommonReadOptions, "ignore")]
+Nominal = Annotated[list[str] | None, flag(CommonReadOptions, "nominal")]
+Missing = Annotated[list[str] | None, flag(CommonReadOptions, "missing")]
+Decimal = Annotated[str | None, flag(CommonReadOptions, "decimal")]
+Encoding = Annotated[str | None, flag(CommonReadOptions, "encoding")]
 WekaVersion = Annotated[
     str | None,
     typer.Option(

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wekacs.cli import console, options
-from wekacs.cli import data_options as reading
 from wekacs.cli.command import Command
 from wekacs.documents.blocks import Block
 from wekacs.documents.user_text import rendered
@@ -101,12 +100,12 @@ def predict(
         str | None,
         typer.Option(metavar="LABEL", help="The class to rank and score by. Default: the model's."),
     ] = None,
-    faulty_if_any: reading.FaultyIfAny = None,
-    ignore: reading.Ignore = None,
-    nominal: reading.Nominal = None,
-    missing: reading.Missing = None,
-    decimal: reading.Decimal = None,
-    encoding: reading.Encoding = None,
+    faulty_if_any: options.FaultyIfAny = None,
+    ignore: options.Ignore = None,
+    nominal: options.Nominal = None,
+    missing: options.Missing = None,
+    decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
     weka_version: options.WekaVersion = None,
     weka_jar: options.WekaJar = None,
 ) -> None:

@@ -2,15 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
 from wekacs.cli import options
 from wekacs.cli.console import err
 from wekacs.cli.console import out as console
-from wekacs.cli.data_options import reads_data
+from wekacs.cli.flags import with_flags
 from wekacs.errors import DataError, UsageError, WekacsError
+from wekacs.options.read import CommonReadOptions
 
 if TYPE_CHECKING:
     from wekacs.replay.replaying import Given
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 _JAVA_OBJECT = b"\xac\xed\x00\x05"
 
 
-@reads_data
+@with_flags
 def replay(
     output: Annotated[
         str,
@@ -56,7 +57,7 @@ def replay(
     ] = None,
     weka_version: options.WekaVersion = None,
     weka_jar: options.WekaJar = None,
-    **reading: Any,
+    **reading: Unpack[CommonReadOptions],
 ) -> None:
     """Run a pasted Weka result again, and compare every figure.
 

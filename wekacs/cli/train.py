@@ -1,16 +1,19 @@
 """`wekacs train`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import typer
 
-from wekacs.cli import data_options, options
+from wekacs.cli import options
 from wekacs.cli.console import out as console
+from wekacs.cli.flags import with_flags
 from wekacs.errors import UsageError, WekacsError
+from wekacs.options.compare import LEARNER_HELP
+from wekacs.options.read import CommonReadOptions
 
 
-@data_options.reads_data
+@with_flags
 def train(
     data: Annotated[str, typer.Argument(metavar="DATA", help="A data file, or a catalogue name.")],
     technique: Annotated[
@@ -25,7 +28,7 @@ def train(
         str,
         typer.Option(
             metavar="NAME",
-            help=options.LEARNER_HELP,
+            help=LEARNER_HELP,
         ),
     ] = "j48",
     cost_ratio: options.CostRatio = None,
@@ -43,12 +46,12 @@ def train(
     graphviz: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a single tree as Graphviz source.")
     ] = None,
-    positive: data_options.Positive = None,
+    positive: options.Positive = None,
     seed: options.Seed = None,
     engine: options.Engine = None,
     weka_version: options.WekaVersion = None,
     weka_jar: options.WekaJar = None,
-    **reading: Any,
+    **reading: Unpack[CommonReadOptions],
 ) -> None:
     """Train a predictor, print it and save it.
 

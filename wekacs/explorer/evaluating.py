@@ -4,7 +4,7 @@ import functools
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
@@ -32,10 +32,13 @@ from wekacs.explorer.tables import (
 )
 from wekacs.learners.learner import DEFAULT_SEED
 from wekacs.models.fitted_model import fitted_in, predictor_text
+from wekacs.options.declaring import takes_options
+from wekacs.options.read import ReadOptions
 from wekacs.techniques import Costs, Method, Predictor
 from wekacs.user_code import describe_failure
 
 
+@takes_options
 def evaluate(
     learner: Any,
     data: Any,
@@ -53,7 +56,7 @@ def evaluate(
     positive: object = None,
     seed: int = 1,
     engine: str = "auto",
-    **reading: Any,
+    **reading: Unpack[ReadOptions],
 ) -> Evaluation:
     """Evaluate one learner on one data set, with the folds and the figures of Weka's Explorer.
 

@@ -4,11 +4,12 @@ import dataclasses
 import itertools
 import numbers
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, Unpack, cast
 
 from wekacs.arguments import check_count
+from wekacs.base.option_names import option, set_in_toml
 from wekacs.bridge.draws import checked_seed
 from wekacs.costs import Cost, CostMatrix, checked_ratio, positive_class
 from wekacs.costs.matrix import parsed_cost
@@ -18,11 +19,13 @@ from wekacs.data.roles import By
 from wekacs.data.schema import Schema, as_saved
 from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.measures import BUILT_IN, NEED_COSTS, NEED_EFFORT, NEED_POSITIVE, Measure, measure_named
+from wekacs.options.compare import CompareOptions
+from wekacs.options.declaring import declared
+from wekacs.options.read import StudyReadOptions
 from wekacs.study.announcing import Watcher, announce_roles
 from wekacs.study.plan import StudyPlan
 from wekacs.study.rerun_command import compare_command, spoken_costs, spoken_source
 from wekacs.study.sources import (
-    READING,
     ListedSet,
     as_list,
     is_path,
@@ -32,7 +35,7 @@ from wekacs.study.sources import (
 )
 from wekacs.study.store.records import NO_COST
 from wekacs.study.study_set import StudySet
-from wekacs.study.toml_file import read_toml
+from wekacs.study.toml_file import SETTINGS, read_toml
 from wekacs.techniques import Technique
 from wekacs.techniques.user_lists import Named, named_learners, named_techniques, own_measures
 from wekacs.user_code import looking_in
@@ -50,82 +53,62 @@ _ALTERNATIVES = (
 
 @dataclass(frozen=True)
 class StudyRequest:
-    """The arguments of `wekacs.compare` that decide its results. None means the default."""
+    """The arguments of `wekacs.compare`. An option that is absent has its default."""
 
     data: Any
-    learners: Any = None
-    techniques: Any = None
-    cost_ratios: Any = None
-    cost_matrix: Cost | None = None
-    validation: Any = None
-    runs: int | None = None
-    folds: int | None = None
-    test: Any = None
-    groups: str | None = None
-    min_per_class: int | None = None
-    positive: object = None
-    effort: str | None = None
-    seed: int | None = None
-    measures: Any = None
-    measure: str | Measure | None = None
-    by: str | None = None
-    reading: Mapping[str, Any] = field(default_factory=dict)
+    options: CompareOptions
     # A TOML study, and the names of those of its settings that were not overridden.
     toml: Path | None = None
     from_toml: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, data: Any, **given: Any) -> Self:
-        """`data` may be one TOML file, whose settings the `given` ones then override."""
+    def of(cls, data: Any, **options: Unpack[CompareOptions]) -> Self:
+        """`data` may be one TOML file, whose settings the `options` then override."""
         sources = as_list(data)
-        settings: dict[str, Any] = {"data": sources}
-        toml = None
-        given = {name: _rereadable(value) for name, value in given.items() if value is not None}
-        if any(is_path(each) and str(each).lower().endswith(".toml") for each in sources):
-            if len(sources) > 1:
-                raise UsageError("A TOML study names its own data, so give it alone.")
-            overridden = set(given).union(*(each for each in _ALTERNATIVES if each & set(given)))
-            settings = read_toml(toml := Path(sources[0]), _option_names(), overridden)
-        from_toml = frozenset(settings if toml else ())
-        settings |= given
-        for name in settings:
-            if name not in _option_names():
-                raise unknown_name("argument", name, _option_names())
-        reading = {name: settings.pop(name) for name in READING if name in settings}
-        return cls(**settings, reading=reading, toml=toml, from_toml=from_toml)
+        given = {name: _rereadable(value) for name, value in options.items() if value is not None}
+        if not any(is_path(each) and str(each).lower().endswith(".toml") for each in sources):
+            return cls(sources, cast(CompareOptions, given))
+        if len(sources) > 1:
+            raise UsageError("A TOML study names its own data, so give it alone.")
+        overridden = set(given).union(*(each for each in _ALTERNATIVES if each & set(given)))
+        settings = read_toml(toml := Path(sources[0]), overridden)
+        from_toml = frozenset(settings)
+        return cls(settings.pop("data"), cast(CompareOptions, settings | given), toml, from_toml)
 
     def plan(self, out: str, watcher: Watcher | None = None) -> StudyPlan:
-        if self.cost_ratios is not None and self.cost_matrix is not None:
-            raise UsageError("Give cost ratios or a cost matrix, not both.")
-        if isinstance(self.cost_matrix, numbers.Real):
-            raise UsageError(f"{self.cost_matrix} is not a cost matrix. Give it as a cost ratio.")
-        seed = 1 if self.seed is None else self.seed
+        """Reads the data and checks all of it. The `watcher` hears how the columns are taken."""
+        with set_in_toml(self.from_toml):
+            return self._plan(out, watcher or Watcher())
+
+    def _plan(self, out: str, watcher: Watcher) -> StudyPlan:
+        options, seed = self.options, self.options.get("seed")
+        seed = 1 if seed is None else seed
+        self._check_costs()
         with looking_in(self.toml and self.toml.parent):
             validation = chosen_validation(
-                self.validation, self.folds, self.test is not None, self.groups, seed
+                options.get("validation"),
+                options.get("folds"),
+                "test" in options,
+                options.get("groups"),
+                seed,
             )
-            learners = named_learners("j48" if self.learners is None else self.learners)
+            learners = named_learners(options.get("learners", "j48"))
             measures, measure = self._measures()
             techniques = named_techniques(self._techniques(measure))
-        costs = self._costs()
+        costs, runs = self._costs(), self._runs(validation, seed)
         sets, cautions = self._sets(validation.name == "next-release")
         if not self._needs_costs([each.part for each in techniques], measure, sets):
             costs = []
         methods = list(itertools.product(learners, techniques))
-        read = [(check_columns(data), self._test_for(source, data)) for source, data in sets]
-        runs = validation.default_runs if self.runs is None else self.runs
-        if not sets:
-            raise UsageError("Name at least one data set.")
-        check_count("runs", runs, least=1)
-        checked_seed(seed)
-        checked_seed(validation.seed_of(seed, runs))
-        announce_roles([data for _, data in sets], watcher or Watcher())
         needs_positive = (
-            bool(costs or measures or self.effort)
-            or any(source.options.get("effort") for source, _ in sets)
+            bool(costs or measures)
+            or any(self._setting_for(source, "effort") for source, _ in sets)
             or any(each.part.spelling != "none" for each in techniques)
             or measure in NEED_POSITIVE
         )
+        tests = [self._test_for(source, data) for source, data in sets]
+        findings = [check_columns(data) for _, data in sets]
+        announce_roles([data for _, data in sets], watcher)
         study_sets = [
             StudySet.of(
                 data,
@@ -133,14 +116,15 @@ class StudyRequest:
                 methods,
                 costs,
                 test_data=test,
-                findings=findings,
+                findings=found,
                 positive=self._setting_for(source, "positive"),
                 needs_positive=needs_positive,
                 effort=self._setting_for(source, "effort"),
                 needs_effort=measure in NEED_EFFORT,
             )
-            for (source, data), (findings, test) in zip(sets, read, strict=True)
+            for (source, data), test, found in zip(sets, tests, findings, strict=True)
         ]
+        files = [each.given for each in sources_of(self.data)]
         plan = StudyPlan(
             sets=study_sets,
             methods=methods,
@@ -150,28 +134,43 @@ class StudyRequest:
             seed=seed,
             measures=measures,
             measure=measure,
-            by=self.by,
+            by=options.get("by"),
             cautions=cautions,
-            inputs=[
-                *(each.given for each in sources_of(self.data)),
-                self.test,
-                self.cost_matrix,
-                self.toml,
-            ],
+            inputs=[*files, options.get("test"), options.get("cost_matrix"), self.toml],
         )
         return self._with_command(plan, {"learners": learners, "techniques": techniques}, out)
 
+    def _check_costs(self) -> None:
+        matrix = self.options.get("cost_matrix")
+        if matrix is not None and "cost_ratios" in self.options:
+            raise UsageError("Give cost ratios or a cost matrix, not both.")
+        if isinstance(matrix, numbers.Real):
+            raise UsageError(f"{matrix} is not a cost matrix. Give it as a cost ratio.")
+
+    def _runs(self, validation: Validation, seed: int) -> int:
+        runs = self.options.get("runs")
+        runs = validation.default_runs if runs is None else runs
+        check_count("runs", runs, least=1)
+        checked_seed(seed)
+        checked_seed(validation.seed_of(seed, runs))
+        return runs
+
+    @property
+    def _reading(self) -> dict[str, Any]:
+        return {name: it for name, it in self.options.items() if name in declared(StudyReadOptions)}
+
     @property
     def _states_costs(self) -> bool:
-        return self.cost_ratios is not None or self.cost_matrix is not None
+        return "cost_ratios" in self.options or "cost_matrix" in self.options
 
     def _techniques(self, measure: str | None) -> Any:
-        if self.techniques is not None:
-            return self.techniques
+        if "techniques" in self.options:
+            return self.options["techniques"]
         # A measure of the user's own may read the costs.
         if not self._states_costs and measure in BUILT_IN.keys() - NEED_COSTS:
             return "none"
-        cost = None if self.cost_matrix is None else parsed_cost(self.cost_matrix)
+        matrix = self.options.get("cost_matrix")
+        cost = None if matrix is None else parsed_cost(matrix)
         # Balancing such a matrix mostly makes an error cheaper than the correct prediction.
         has_diagonal = isinstance(cost, CostMatrix) and cost.values.diagonal().any()
         defaults = _split_commas(DEFAULT_TECHNIQUES)
@@ -179,21 +178,20 @@ class StudyRequest:
 
     def _measures(self) -> tuple[list[Measure], str | None]:
         """The user's own measures, and the name of the one to rank by."""
-        own = own_measures(self.measures)
-        if isinstance(self.measure, Measure):
-            own = own if self.measure in own else own_measures([*own, self.measure])
-            return own, self.measure.name
-        if not isinstance(self.measure, str | None):
-            raise UsageError(f"measure is the name of the one to rank by, not {self.measure!r}.")
+        own, measure = own_measures(self.options.get("measures")), self.options.get("measure")
+        if isinstance(measure, Measure):
+            return own if measure in own else own_measures([*own, measure]), measure.name
+        if not isinstance(measure, str | None):
+            raise UsageError(f"measure is the name of the one to rank by, not {measure!r}.")
         names = [each.name for each in own]
-        return own, None if self.measure is None else measure_named(self.measure, names)
+        return own, None if measure is None else measure_named(measure, names)
 
     def _ratio_words(self) -> list[str]:
-        return _split_commas(DEFAULT_RATIOS if self.cost_ratios is None else self.cost_ratios)
+        return _split_commas(self.options.get("cost_ratios", DEFAULT_RATIOS))
 
     def _costs(self) -> list[Cost]:
-        if self.cost_matrix is not None:
-            return [self.cost_matrix]
+        if (matrix := self.options.get("cost_matrix")) is not None:
+            return [matrix]
         if not self._ratio_words():
             raise UsageError("A study needs at least one learner, one technique and one cost.")
         return [ratio for word in self._ratio_words() for ratio in _ratio_range(word)]
@@ -212,7 +210,7 @@ class StudyRequest:
             return True
         # Cost is the default measure wherever a ratio has a class to apply to.
         return measure is None and all(
-            source.options.get("positive", self.positive) is not None or _has_positive(data)
+            self._setting_for(source, "positive") is not None or _has_positive(data)
             for source, data in sets
         )
 
@@ -226,43 +224,47 @@ class StudyRequest:
                     f"{spoken_source(source.given)} is listed twice, with other options."
                 )
             distinct[key] = source if source.options else known
+        if not distinct:
+            raise UsageError("Name at least one data set.")
         read = [(source, self._read(source)) for source in distinct.values()]
         sets, notes = with_two_classes(read, are_releases)
-        if (least := self.min_per_class) is None:
+        if (least := self.options.get("min_per_class")) is None:
             return sets, notes
         check_count("rows in each class", least, least=0)
         kept = [(source, data) for source, data in sets if smallest_class(data) >= least]
-        if sets and not kept:
+        if not kept:
             raise DataError(f"No data set has {least} rows in each class.")
         names = ", ".join(data.name for _, data in sets if smallest_class(data) < least)
         notes += [f"Left out, with fewer than {least} rows in a class: {names}."] * bool(names)
         return kept, notes
 
     def _read(self, source: ListedSet) -> Dataset:
-        data = source.read(self.reading)
-        if self.groups is None or self.groups in data.roles.vouched_for(By.USER):
+        data, groups = source.read(self._reading), self.options.get("groups")
+        if groups is None or groups in data.roles.vouched_for(By.USER):
             return data
-        if self.groups not in data.frame.columns:
-            raise UsageError(f"{data.name}: {unknown_name('column', self.groups, data.frame)}")
-        if self.groups == data.target:
+        if groups not in data.frame.columns:
+            raise UsageError(f"{data.name}: {unknown_name('column', groups, data.frame)}")
+        if groups == data.target:
             raise UsageError(
-                f"{data.name}: column {self.groups!r} cannot be both the class and the groups. "
-                "Name the class with --target."
+                f"{data.name}: column {groups!r} cannot be both the class and the groups. "
+                f"Name the class with {option('target')}."
             )
-        data = as_dataset(data, ignore=self.groups)
-        data.roles = dataclasses.replace(data.roles, group=self.groups)
+        data = as_dataset(data, ignore=groups)
+        data.roles = dataclasses.replace(data.roles, group=groups)
         return data
 
-    def _setting_for(self, source: ListedSet, name: str) -> Any:
+    def _setting_for(self, source: ListedSet, name: Literal["positive", "effort"]) -> Any:
         own = source.options.get(name)
-        return getattr(self, name) if own is None else own
+        return self.options.get(name) if own is None else own
 
     def _test_for(self, source: ListedSet, data: Dataset) -> Dataset | None:
-        if self.test is None:
+        if "test" not in self.options:
             return None
         effort = self._setting_for(source, "effort") or data.effort
-        saved = as_saved(source.reading(self.reading))
-        return Schema.of(data).conform(self.test, labelled=True, numbers=[effort], **saved)
+        saved = as_saved(source.reading(self._reading))
+        return Schema.of(data).conform(
+            self.options["test"], labelled=True, numbers=[effort], **saved
+        )
 
     def _with_command(
         self, plan: StudyPlan, listed: Mapping[str, Sequence[Named[Any]]], out: str
@@ -271,22 +273,21 @@ class StudyRequest:
         is_untypable = {
             **{name: not all(one.is_typable for one in each) for name, each in listed.items()},
             "measures": bool(plan.measures),
-            "validation": not isinstance(self.validation, str | None),
+            "validation": not isinstance(self.options.get("validation"), str | None),
             "data": any(source.options or _has_history(source) for source in sources_of(self.data)),
         }
         untypable = {name for name, it_is in is_untypable.items() if it_is}
         unplain = {name for name, each in listed.items() if not all(one.is_plain for one in each)}
         in_file = (untypable | unplain) & self.from_toml
+        asked: Mapping[str, object] = self.options
         options = {
+            **{name: asked.get(name) for name, each in SETTINGS.items() if each.help},
             **{name: ",".join(one.spoken for one in each) for name, each in listed.items()},
             **self._spoken_costs(plan.sets),
-            "runs": plan.runs,
+            **dict.fromkeys(("validation", "folds", "test")),
             **self._spoken_validation(plan.validation),
-            **{name: getattr(self, name) for name in ("groups", "min_per_class")},
-            **{name: getattr(self, name) for name in ("positive", "effort", "seed")},
+            "runs": plan.runs,
             "measure": plan.measure,
-            "by": self.by,
-            **self.reading,
         }
         # Typed again, a setting of the file would override those of its single sets.
         said = self.from_toml if "data" in in_file else in_file
@@ -295,27 +296,20 @@ class StudyRequest:
         return dataclasses.replace(plan, command=command, needs_python=bool(untypable - in_file))
 
     def _spoken_validation(self, validation: Validation) -> dict[str, object]:
-        if self.test is not None:
-            return {"test": spoken_source(self.test)}
+        if "test" in self.options:
+            return {"test": spoken_source(self.options["test"])}
         if validation.fold_count:
             return {"folds": validation.fold_count}
-        is_path = validation.name == "splitter" and isinstance(self.validation, str)
-        return {"validation": self.validation if is_path else validation.key}
+        given = self.options.get("validation")
+        is_path = validation.name == "splitter" and isinstance(given, str)
+        return {"validation": given if is_path else validation.key}
 
     def _spoken_costs(self, sets: Sequence[StudySet]) -> dict[str, str | None]:
-        if self.cost_matrix is not None:
-            return {"cost_matrix": spoken_costs(self.cost_matrix, [each.data for each in sets])}
+        if (matrix := self.options.get("cost_matrix")) is not None:
+            return {"cost_matrix": spoken_costs(matrix, [each.data for each in sets])}
         return {
             "cost_ratios": None if NO_COST in sets[0].matrices else ",".join(self._ratio_words())
         }
-
-
-def _option_names() -> list[str]:
-    internal = ("reading", "toml", "from_toml")
-    return [
-        *(each.name for each in dataclasses.fields(StudyRequest) if each.name not in internal),
-        *READING,
-    ]
 
 
 def _split_commas(value: Any) -> list[str]:

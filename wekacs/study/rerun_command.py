@@ -4,12 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from wekacs.base.option_names import flag_of
 from wekacs.bridge.install.settings import Settings
 from wekacs.costs import Cost, CostMatrix, cost_values
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset
 from wekacs.shell import shell_command
-from wekacs.study.sources import FLAGS, as_list, is_path
+from wekacs.study.sources import as_list, is_path
+from wekacs.study.toml_file import SETTINGS
 
 
 def compare_command(data: Any, options: Mapping[str, Any], out: str) -> str:
@@ -18,8 +20,8 @@ def compare_command(data: Any, options: Mapping[str, Any], out: str) -> str:
     settings = Settings.from_environment()
     weka = {"weka": settings.release or None, "weka_jar": settings.weka_jar or None}
     for name, value in {**options, **weka, "out": out}.items():
-        flag = "--" + name.replace("_", "-")
-        if name in FLAGS:
+        flag = flag_of(name)
+        if name in SETTINGS and SETTINGS[name].kind == "switch":
             words += [flag] if value else []
         elif value is not None:
             words += [word for each in as_list(value) for word in (flag, str(each))]

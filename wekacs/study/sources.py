@@ -11,14 +11,12 @@ import pandas as pd
 from wekacs.data import Dataset, as_dataset, catalogue
 from wekacs.data.folders import data_files, is_folder
 from wekacs.errors import DataError, UsageError, unknown_name
+from wekacs.options.declaring import Option, declared
+from wekacs.options.read import SetReadOptions
 from wekacs.validation.projects import check_folder_order
 
-# The options of `wekacs.read` that a study takes, by the type of their values.
-TEXT_OPTIONS = ("target", "decimal", "encoding", "time")
-LIST_OPTIONS = ("faulty_if_any", "ignore", "nominal", "keep", "text", "missing")
-FLAGS = ("drop_duplicates", "drop_conflicts")
-READING = (*TEXT_OPTIONS, *LIST_OPTIONS, *FLAGS)
-OWN_OPTIONS = ("file", "positive", "effort", "project", "release", *READING)
+# What a dict among the data may hold.
+OWN_OPTIONS = {"file": Option("text"), "positive": Option(), **declared(SetReadOptions)}
 
 
 class ListedSet(NamedTuple):

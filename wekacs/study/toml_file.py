@@ -2,19 +2,22 @@
 
 import os
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from wekacs.base.encoding import decode
 from wekacs.data.formats.suffixes import PACKINGS, TABLES
 from wekacs.errors import UsageError, unknown_name
-from wekacs.study.sources import FLAGS, LIST_OPTIONS, OWN_OPTIONS, TEXT_OPTIONS, as_list
+from wekacs.options.compare import StudyOptions
+from wekacs.options.declaring import Option, declared
+from wekacs.options.read import StudyReadOptions
+from wekacs.study.sources import OWN_OPTIONS, as_list
 
-_TEXTS = (*TEXT_OPTIONS, "effort", "test", "file", "project", "groups", "measure", "by")
+SETTINGS = {"data": Option(), **declared(StudyOptions), **declared(StudyReadOptions)}
 
 
-def read_toml(path: Path, known: Sequence[str], overridden: Collection[str]) -> dict[str, Any]:
+def read_toml(path: Path, overridden: Collection[str]) -> dict[str, Any]:
     """Its settings, without those `overridden`: neither the study's nor a single set's."""
     try:
         table = tomllib.loads(decode(path.read_bytes(), str(path)))
@@ -22,7 +25,7 @@ def read_toml(path: Path, known: Sequence[str], overridden: Collection[str]) -> 
         raise UsageError(f"Cannot read the study {path}: {error.strerror}.") from None
     except ValueError as error:
         raise UsageError(f"{path} is not valid TOML: {error}.") from None
-    settings = _checked(table, known, overridden, str(path))
+    settings = _checked(table, SETTINGS, overridden, str(path))
     if "data" not in settings:
         raise UsageError(f'{path} names no data. Add a line such as: data = ["cm1", "kc1"]')
     for name in settings.keys() & {"test", "cost_matrix"}:
@@ -44,17 +47,18 @@ def _source(path: Path, given: Any, overridden: Collection[str]) -> Any:
 
 
 def _checked(
-    table: dict[str, Any], known: Sequence[str], overridden: Collection[str], where: str
+    table: dict[str, Any], known: Mapping[str, Option], overridden: Collection[str], where: str
 ) -> dict[str, Any]:
     settings = {name.replace("-", "_"): value for name, value in table.items()}
     for name, value in settings.items():
         if name not in known:
             hint = " The study's own settings go above the first [[data]]." * ("file" in known)
             raise UsageError(f"{where}: {unknown_name('setting', name, known)}{hint}")
-        values = as_list(value) if name in LIST_OPTIONS else [value]
-        if name in (*_TEXTS, *LIST_OPTIONS) and not all(isinstance(each, str) for each in values):
+        kind = known[name].kind
+        values = as_list(value) if kind == "texts" else [value]
+        if kind in ("text", "texts") and not all(isinstance(each, str) for each in values):
             raise UsageError(f"{where}: {name} must be text, not {value!r}.")
-        if name in FLAGS and not isinstance(value, bool):
+        if kind == "switch" and not isinstance(value, bool):
             raise UsageError(f"{where}: {name} must be true or false, not {value!r}.")
         if name == "release" and isinstance(value, float):
             raise UsageError(

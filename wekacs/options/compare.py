@@ -1,0 +1,153 @@
+"""The options of `wekacs.compare`."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict
+
+from wekacs.options.declaring import Option
+from wekacs.options.read import StudyReadOptions
+
+if TYPE_CHECKING:
+    from wekacs.costs import Cost
+    from wekacs.measures import Measure
+
+LEARNER_HELP = (
+    'j48, rf100, a Weka class with options such as "NaiveBayes -K", or module:Class. Steps go in '
+    "front, as in log+cfs+j48."
+)
+
+
+class StudyOptions(TypedDict, total=False):
+    """What a study computes and ranks. A TOML study has these, and those of reading."""
+
+    learners: Annotated[
+        Any,
+        Option(
+            "values",
+            "LIST",
+            f"{LEARNER_HELP} NAME= in front names one. Default: j48.",
+            flags=("--learners", "--learner"),
+        ),
+    ]
+    techniques: Annotated[
+        Any,
+        Option(
+            "values",
+            "LIST",
+            "Of those below, each with any +options, or your own as module:Class. NAME= in front "
+            "names one. Default: none, weighting, balanced, threshold, rus, metacost, adacost, "
+            "adac2 and csb2; only none with no costs and a --measure that needs none.",
+            flags=("--techniques", "--technique"),
+        ),
+    ]
+    cost_ratios: Annotated[
+        float | str | Iterable[float | str] | None,
+        Option(
+            "values",
+            "LIST",
+            "How many false alarms one missed positive costs; 1..30 is every whole ratio. "
+            "Default: 10,25,50.",
+            flags=("--cost-ratios", "--cost-ratio"),
+        ),
+    ]
+    cost_matrix: Annotated[
+        "Cost | None",
+        Option(
+            "value",
+            "MATRIX",
+            'Instead of a ratio: Weka\'s inline matrix such as "[0 1; 10 0]" (a row for each '
+            "actual class, in the order of the labels), a .cost file, or costs by name: "
+            '"fp=10,nfp=1".',
+        ),
+    ]
+    runs: Annotated[
+        int | None,
+        Option(
+            "whole",
+            "N",
+            "Repetitions. Default: 10; 100 of the bootstrap; 1 where nothing is drawn.",
+        ),
+    ]
+    validation: Annotated[
+        Any,
+        Option(
+            "value",
+            "SCHEME",
+            "folds, split:66, bootstrap, next-release[:all], cross-project[:pairs], "
+            "time[:5][+gap=90d], or a scikit-learn splitter as module:Class. Default: folds.",
+        ),
+    ]
+    folds: Annotated[int | None, Option("whole", "N", "Folds a run. Default: 10.")]
+    test: Annotated[
+        Any, Option("text", "DATA", "Train on all of DATA and score this, instead of folds.")
+    ]
+    groups: Annotated[
+        str | None, Option("text", "COLUMN", "Each row's group, for a splitter such as GroupKFold.")
+    ]
+    min_per_class: Annotated[
+        int | None, Option("whole", "N", "Leave out the sets with fewer rows in some class.")
+    ]
+    positive: Annotated[
+        object,
+        Option(
+            "value",
+            "LABEL",
+            "The class that is costly to miss. Default: one whose label says so, else the rarer.",
+        ),
+    ]
+    effort: Annotated[
+        str | None, Option("text", "COLUMN", "Also report recall at 20% of this effort, and Popt.")
+    ]
+    seed: Annotated[
+        int | None, Option("whole", "N", "The seed of techniques and learners. Default: 1.")
+    ]
+    measures: Annotated["Iterable[Measure | str] | None", Option()]
+    measure: Annotated[
+        "str | Measure | None",
+        Option(
+            "text",
+            "NAME",
+            "What to rank by, such as cost, auc, mcc or popt. Default: as the study was run; else "
+            "cost, or auc without costs, or accuracy without a positive class.",
+        ),
+    ]
+    by: Annotated[
+        str | None,
+        Option(
+            "text",
+            "technique|learner|method",
+            "What to rank. A method is a learner with a technique. Default: as the study was run, "
+            "or else whatever it has several of.",
+        ),
+    ]
+
+
+class RunOptions(TypedDict, total=False):
+    """How and where a study runs. These change no result."""
+
+    # The command has another default, and so a flag of its own.
+    out: Annotated[str | os.PathLike[str] | None, Option()]
+    jobs: Annotated[
+        int | None, Option("whole", "N", "Threads. Default: one a core.", flags=("--jobs", "-j"))
+    ]
+    engine: Annotated[
+        str,
+        Option(
+            "text",
+            "auto|weka",
+            "auto grows the same trees faster where it can; weka always runs stock Weka. "
+            "Default: auto.",
+            default="auto",
+        ),
+    ]
+    scheduler: Annotated[
+        str | None, Option("text", "ADDRESS", "Run on this Dask scheduler's workers.")
+    ]
+    report: Annotated[
+        bool, Option("switch", help="Whether to write DIR/report.html.", default=True)
+    ]
+    progress: Annotated[bool, Option("switch", default=False)]
+
+
+class CompareOptions(StudyOptions, RunOptions, StudyReadOptions):
+    pass

@@ -1,0 +1,75 @@
+"""The options of `wekacs.read`. Each group adds to the one before it."""
+
+from collections.abc import Iterable
+from typing import Annotated, TypeAlias, TypedDict
+
+from wekacs.options.declaring import Option
+
+Names: TypeAlias = str | Iterable[str] | None
+
+
+def _columns(help: str) -> Option:
+    return Option("texts", "COLUMNS", help, default=())
+
+
+class CommonReadOptions(TypedDict, total=False):
+    """Those of every command that reads data."""
+
+    target: Annotated[str | None, Option("text", "COLUMN", "The class column. Default: the last.")]
+    faulty_if_any: Annotated[
+        Names,
+        _columns(
+            "Make the class from these columns, or a pattern such as 'ISSUE-*': faulty where any "
+            "is above 0 or says yes."
+        ),
+    ]
+    ignore: Annotated[Names, _columns("Carry these along but do not learn from them.")]
+    nominal: Annotated[Names, _columns("Treat the values of these as labels.")]
+    keep: Annotated[
+        Names, _columns("Learn from these even if they look like identifiers or leaks.")
+    ]
+    text: Annotated[Names, _columns("Learn from these as text, as StringToWordVector needs.")]
+    missing: Annotated[
+        Names,
+        Option(
+            "texts",
+            "TEXT",
+            "Outside ARFF, this also means missing, besides ?, NA and empty.",
+            default=(),
+        ),
+    ]
+    decimal: Annotated[
+        str | None, Option("text", "MARK", "Outside ARFF, the decimal mark: '.' or ','.")
+    ]
+    encoding: Annotated[str | None, Option("text", "NAME", "The text encoding, such as cp1250.")]
+    drop_duplicates: Annotated[
+        bool, Option("switch", help="Keep only the first of rows that are the same.", default=False)
+    ]
+    drop_conflicts: Annotated[
+        bool,
+        Option(
+            "switch", help="Drop all rows with equal metrics but different labels.", default=False
+        ),
+    ]
+
+
+class StudyReadOptions(CommonReadOptions, total=False):
+    """Those that a study takes for all of its sets."""
+
+    time: Annotated[
+        str | None, Option("text", "COLUMN", "The dates or numbers that order the rows in time.")
+    ]
+
+
+class SetReadOptions(StudyReadOptions, total=False):
+    """Those that a study takes for one set."""
+
+    project: Annotated[str | None, Option("text")]
+    release: Annotated[float | None, Option()]
+    effort: Annotated[str | None, Option("text")]
+
+
+class ReadOptions(SetReadOptions, total=False):
+    max_line_length: Annotated[int | None, Option("whole")]
+    max_columns: Annotated[int | None, Option("whole")]
+    max_bytes: Annotated[int | None, Option("whole")]
