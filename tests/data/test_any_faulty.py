@@ -29,7 +29,7 @@ def test_the_given_dataset_is_left_alone():
     [
         ({"faulty_if_any": "J-*"}, "Unknown column 'J-\\*'"),
         ({"faulty_if_any": "file"}, "column 'file' holds 'a'"),
-        ({"faulty_if_any": "I-*", "target": "tick"}, "takes no --target"),
+        ({"faulty_if_any": "I-*", "target": "tick"}, "takes no target="),
     ],
 )
 def test_slips(options, message):

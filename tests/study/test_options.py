@@ -61,6 +61,7 @@ def test_a_flag_that_is_not_given_leaves_the_files_setting(tmp_path):
         ("compare", "cost_ratio", "'cost_ratios'"),
         ("evaluate", "cost", "'cost_ratio' or 'cost_matrix'"),
         ("evaluate", "ignored", "'ignore'"),
+        ("read", "traget", "'target'"),
     ],
 )
 def test_an_unknown_keyword_names_the_function_that_was_called(function, keyword, nearest, data):

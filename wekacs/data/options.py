@@ -1,13 +1,14 @@
 """What the user says about the columns and rows of a table."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, Self
 
+from wekacs.base.option_names import option
 from wekacs.data.dataset import known_columns
 from wekacs.errors import UsageError
-
-Names: TypeAlias = str | Iterable[str] | None
+from wekacs.options.declaring import declared
+from wekacs.options.read import Names, ReadOptions
 
 
 def listed(names: Names) -> list[str]:
@@ -22,6 +23,8 @@ def split_names(given: Iterable[str], names: list[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Options:
+    """`ReadOptions` as the readers take them, with a list wherever several may be given."""
+
     target: str | None = None
     ignore: Sequence[str] = ()
     nominal: Sequence[str] = ()
@@ -40,21 +43,29 @@ class Options:
     labels: Sequence[str] = ()
     needed: Collection[str] | None = None
 
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        lists = [name for name, each in declared(ReadOptions).items() if each.kind == "texts"]
+        return cls(**{**given, **{name: listed(given.get(name)) for name in lists}})
+
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise UsageError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.faulty_if_any and self.target is not None:
-            raise UsageError("--faulty-if-any makes the class column, so it takes no --target.")
+            raise UsageError(
+                f"{option('faulty_if_any')} makes the class column, "
+                f"so it takes no {option('target')}."
+            )
 
     def columns(
-        self, option: Literal["ignore", "nominal", "keep", "text"], names: list[str]
+        self, named_by: Literal["ignore", "nominal", "keep", "text"], names: list[str]
     ) -> list[str]:
         """The columns that an option names."""
         wanted = []
-        if option == "nominal":
+        if named_by == "nominal":
             # Text is read as labels first, so that no cell of it is taken for a number.
             wanted = [name for name in self.labels if name in names] + self.columns("text", names)
-        return known_columns(names, wanted + split_names(getattr(self, option), names))
+        return known_columns(names, wanted + split_names(getattr(self, named_by), names))
 
     def target_among(self, names: list[str], usual: str | None = None) -> str:
         """The column named, else `usual`, else the last; never one that is ignored."""

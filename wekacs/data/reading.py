@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, TypeAlias, Unpack
 
 import pandas as pd
 
@@ -21,7 +21,7 @@ from wekacs.data.formats.reader import read_file, stem_of
 from wekacs.data.history import set_history
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import as_column, as_nominal, kind_of
-from wekacs.data.options import Names, Options, listed, split_names
+from wekacs.data.options import Options, split_names
 from wekacs.data.quality import without_leaks
 from wekacs.data.roles import (
     IGNORED,
@@ -34,34 +34,16 @@ from wekacs.data.roles import (
     Use,
 )
 from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
+from wekacs.options.declaring import takes_options
+from wekacs.options.read import ReadOptions
 
 Source: TypeAlias = StrPath | IO[str] | IO[bytes]
 
 _MEASURED = ("numeric", "date")
 
 
-def read(
-    source: Source,
-    *,
-    target: str | None = None,
-    faulty_if_any: Names = (),
-    ignore: Names = (),
-    nominal: Names = (),
-    keep: Names = (),
-    text: Names = (),
-    missing: Names = (),
-    decimal: str | None = None,
-    encoding: str | None = None,
-    drop_duplicates: bool = False,
-    drop_conflicts: bool = False,
-    project: str | None = None,
-    release: float | None = None,
-    effort: str | None = None,
-    time: str | None = None,
-    max_line_length: int | None = None,
-    max_columns: int | None = None,
-    max_bytes: int | None = None,
-) -> Dataset:
+@takes_options
+def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     """Read ARFF, KEEL, CSV, TSV, a workbook or Parquet, packed or not, or a set by its name.
 
     Parameters
@@ -84,26 +66,13 @@ def read(
     time : the column of dates or numbers that orders the rows. Only `keep` has it learned from.
     max_line_length, max_columns, max_bytes : the limits past which a file is refused.
     """
-    options = Options(
-        target,
-        listed(ignore),
-        listed(nominal),
-        listed(keep),
-        listed(missing),
-        decimal,
-        drop_duplicates,
-        drop_conflicts,
-        listed(faulty_if_any),
-        listed(text),
-        project,
-        release,
-        effort,
-        time,
-    )
     limits = Limits.chosen(
-        max_line_length=max_line_length, max_columns=max_columns, max_bytes=max_bytes
+        max_line_length=options.pop("max_line_length", None),
+        max_columns=options.pop("max_columns", None),
+        max_bytes=options.pop("max_bytes", None),
     )
-    return _read(source, options, limits, encoding)
+    encoding = options.pop("encoding", None)
+    return _read(source, Options.of(options), limits, encoding)
 
 
 def _read(source: Any, options: Options, limits: Limits, encoding: str | None) -> Dataset:
@@ -146,7 +115,7 @@ def _with_usual_target(options: Options, usual: str | None) -> Options:
     return options if is_ignored else dataclasses.replace(options, target=usual)
 
 
-def as_dataset(data: Dataset | pd.DataFrame | Source, **options: Any) -> Dataset:
+def as_dataset(data: Dataset | pd.DataFrame | Source, **options: Unpack[ReadOptions]) -> Dataset:
     """`read`, which here also takes a Dataset or a DataFrame and leaves it unchanged."""
     return read(data, **options)  # type: ignore[arg-type]
 
@@ -158,9 +127,7 @@ def read_with_labels(source: Any, labels: list[str], **given: Any) -> Dataset:
     `faulty_if_any` may be absent.
     """
     encoding = given.pop("encoding", None)
-    lists = ("ignore", "nominal", "missing", "faulty_if_any")
-    given |= {option: listed(given.get(option)) for option in lists}
-    return _read(source, Options(labels=labels, **given), Limits.chosen(), encoding)
+    return _read(source, Options.of({"labels": labels, **given}), Limits.chosen(), encoding)
 
 
 def from_frame(frame: pd.DataFrame, target: str | None = None) -> Dataset:
