@@ -112,7 +112,7 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
         write_report(study)
     warn_of_failures(study)
     for sentence in idle_boosters(study):
-        warnings.warn(sentence, WekacsWarning, stacklevel=2)
+        warnings.warn(sentence, WekacsWarning, stacklevel=3)
     return cast(Study, study)
 
 
@@ -126,5 +126,5 @@ def warn_of_failures(study: StudyResults) -> None:
             f"over {first['learner']} on {first['dataset']}, run {first['run']}, "
             f"fold {first['fold']}. {first['message']}",
             WekacsWarning,
-            stacklevel=3,
+            stacklevel=4,
         )

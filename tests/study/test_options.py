@@ -70,8 +70,14 @@ def test_an_unknown_keyword_names_the_function_that_was_called(function, keyword
         getattr(wekacs, function)(*given, **{keyword: 5})
     assert isinstance(raised.value, TypeError)
     assert str(raised.value) == (
-        f"wekacs.{function}(): Unknown argument '{keyword}'. Did you mean {nearest}?"
+        f"{function}(): Unknown argument '{keyword}'. Did you mean {nearest}?"
     )
+
+
+def test_so_does_one_for_a_models_evaluate(data):
+    model = wekacs.J48().fit(wekacs.read(data))
+    with pytest.raises(wekacs.UsageError, match=r"^evaluate\(\): .* 'cost_ratio' or 'cost_matrix'"):
+        model.evaluate(data, cost=5)
 
 
 def test_a_message_spells_an_option_as_its_caller_would(tmp_path):

@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import numpy.typing as npt
@@ -32,6 +32,8 @@ from wekacs.models.files import as_weka_model
 from wekacs.models.fitted_model import Fitted, HoldsModel, fitted_in
 from wekacs.models.rules import deciding_rules, graphviz_source, rule_table, single_model
 from wekacs.models.tree_page import tree_page
+from wekacs.options.declaring import takes_options
+from wekacs.options.read import CommonReadOptions
 from wekacs.shell import shell_command
 
 
@@ -108,6 +110,7 @@ class Predicting(WekaEstimator):
 class Supervised(Predicting):
     """A classifier or a regressor."""
 
+    @takes_options
     def evaluate(
         self,
         data: Any,
@@ -116,8 +119,7 @@ class Supervised(Predicting):
         cost_ratio: float | None = None,
         cost_matrix: Cost | None = None,
         positive: object = None,
-        target: str | None = None,
-        **reading: Any,
+        **reading: Unpack[CommonReadOptions],
     ) -> Evaluation:
         """Weka's summary of this model on other data. The model is not trained again.
 
@@ -132,11 +134,11 @@ class Supervised(Predicting):
         fitted, data, table = self._state(), unwrapped_data(data), None
         if not (isinstance(data, str | os.PathLike) or hasattr(data, "read")):
             table = self._table(data)
-            data, target = with_class(data, y, table, fitted, target)
+            data, reading["target"] = with_class(data, y, table, fitted, reading.get("target"))
         elif y is not None:
             raise UsageError("A file brings its own classes, so it takes no y.")
         cost = one_cost(cost_ratio, cost_matrix)
-        return evaluate_fitted(fitted, data, table, cost, positive, target=target, **reading)
+        return evaluate_fitted(fitted, data, table, cost, positive, **reading)
 
 
 class Classifier(ClassifierMixin, ChoosesEngine, Supervised):  # type: ignore[misc]

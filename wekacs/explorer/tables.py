@@ -32,7 +32,7 @@ def read_data(data: Any, reading: Mapping[str, Any], has_filters: bool) -> Datas
     except UnknownNameError as error:
         if not has_filters or error.name != reading.get("target"):
             raise
-        dataset = as_dataset(given, **{**reading, "target": None})
+        dataset = as_dataset(given, **{name: reading[name] for name in reading.keys() - {"target"}})
     if not len(dataset):
         raise DataError(f"{dataset.name} has no rows.")
     return dataset

@@ -72,4 +72,4 @@ def _check_keywords(function: str, given: Iterable[str], known: Collection[str])
                 if longer
                 else unknown_name("argument", name, known)
             )
-            raise UnknownKeywordError(f"wekacs.{function}(): {problem}")
+            raise UnknownKeywordError(f"{function}(): {problem}")
