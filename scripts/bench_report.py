@@ -19,8 +19,8 @@ import numpy as np
 
 import wekacs
 from wekacs.data.kinds import Ints
-from wekacs.evaluation import Result
 from wekacs.measures import tally
+from wekacs.running import Result
 from wekacs.study import StudyPlan, StudySet
 from wekacs.study.resuming import adopt
 from wekacs.study.score_measures import Measurer

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.support import run
-from wekacs.shell import shell_command
+from wekacs.base.shell import shell_command
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs sh")

@@ -2,6 +2,11 @@
 
 from . import analysis as analysis
 from .advice import Advisor as Advisor
+from .base.errors import DataError as DataError
+from .base.errors import JavaError as JavaError
+from .base.errors import UsageError as UsageError
+from .base.errors import WekacsError as WekacsError
+from .base.errors import WekacsWarning as WekacsWarning
 from .bridge.instances import from_instances as from_instances
 from .bridge.instances import to_instances as to_instances
 from .bridge.jvm import configure as configure
@@ -14,11 +19,6 @@ from .data import from_liac as from_liac
 from .data import read as read
 from .data import to_liac as to_liac
 from .data import write as write
-from .errors import DataError as DataError
-from .errors import JavaError as JavaError
-from .errors import UsageError as UsageError
-from .errors import WekacsError as WekacsError
-from .errors import WekacsWarning as WekacsWarning
 from .estimators import CSB2 as CSB2
 from .estimators import J48 as J48
 from .estimators import RUS as RUS

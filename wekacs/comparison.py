@@ -7,8 +7,8 @@ import warnings
 import weakref
 from typing import Any, Unpack, cast
 
+from wekacs.base.errors import WekacsWarning, unknown_name
 from wekacs.base.public import public
-from wekacs.errors import WekacsWarning, unknown_name
 from wekacs.options.compare import CompareOptions
 from wekacs.options.declaring import takes_options
 from wekacs.report.cautions import idle_boosters

@@ -9,7 +9,7 @@ from tests.made_up import write_arff
 from tests.support import python, weka_jar
 from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import Candidate, trained_candidates
-from wekacs.advice.nesting import choose
+from wekacs.advice.outer_folds import choose
 from wekacs.advice.trials import Trainer
 from wekacs.data.sample import Sample
 

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_curve
 
 from wekacs.analysis import cost_curve, cost_lines
-from wekacs.errors import DataError
+from wekacs.base.errors import DataError
 
 
 @pytest.mark.parametrize("skill", [-1, 0, 1, 50])

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from wekacs.analysis import effort_measures
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 
 
 def scores(*rows):

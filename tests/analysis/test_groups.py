@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from wekacs.analysis import scott_knott, tukey_groups, tukey_pairs
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 
 
 def spread(means, half=1.0, repeats=50):

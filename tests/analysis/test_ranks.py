@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from wekacs.analysis import friedman, nemenyi_pairs, nemenyi_ranks
-from wekacs.errors import DataError
+from wekacs.base.errors import DataError
 
 
 def table(rows):

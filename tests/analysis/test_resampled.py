@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from wekacs.analysis import corrected_ttest, pooled_ttest, win_tie_loss
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 
 
 def two(differences, dataset="d", cost_ratio=5.0):

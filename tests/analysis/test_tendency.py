@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from wekacs.analysis import apt, crossings, tendency_curves
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 
 
 def curves(weighting, balanced):

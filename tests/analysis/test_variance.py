@@ -6,7 +6,7 @@ from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
 
 from wekacs.analysis import anova
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 
 FACTORS = ["dataset", "technique", "cost_ratio"]
 

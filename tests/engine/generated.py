@@ -11,13 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from tests.engine.options import OPTIONS
+from wekacs.base.errors import JavaError, WekacsWarning
 from wekacs.bridge.calls import java_doubles, java_errors, java_ints
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.transfer import column_store, java_table
 from wekacs.data.header import Column, Header
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import JavaError, WekacsWarning
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast.twins import untested_twin
 

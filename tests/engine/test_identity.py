@@ -22,9 +22,9 @@ from tests.engine.generated import (
 )
 from tests.engine.options import OPTIONS, TREES
 from tests.support import ROOT, built_set, raw_file, run, weka_jar
+from wekacs.base.errors import WekacsWarning
 from wekacs.data import read
 from wekacs.data.sample import Sample
-from wekacs.errors import WekacsWarning
 
 SHAPES = {
     **{f"{kind} columns": Shape(column=kind) for kind in COLUMNS},

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from tests.engine.generated import bits, learners, numeric_sample, table_of
+from wekacs.base.errors import JavaError
 from wekacs.bridge.calls import java_doubles
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.transfer import column_store, instances_of, java_arrays
 from wekacs.data.header import Column
 from wekacs.data.table import Table
-from wekacs.errors import JavaError
 from wekacs.learners.fast import FastModel
 from wekacs.learners.fast.base import trainer_for
 

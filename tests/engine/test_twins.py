@@ -10,9 +10,9 @@ from tests.engine.generated import bits, numeric_sample
 from tests.engine.options import META, TREES
 from tests.package.tables import awkward_with
 from tests.support import ROOT, run, weka_jar
+from wekacs.base.errors import JavaError
 from wekacs.bridge.jvm import java_class
 from wekacs.data.sample import Sample
-from wekacs.errors import JavaError
 from wekacs.learners import WekaLearner, parse_learner
 from wekacs.learners.fast import fast_twin
 

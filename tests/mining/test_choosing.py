@@ -10,7 +10,7 @@ from tests.advice.test_command import run
 from tests.mining.building import code, faulty, files
 from tests.support import weka
 from wekacs.advice.releases import Releases
-from wekacs.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
 
 
 def test_releases_are_final_versions_in_the_order_of_their_commits(repo):

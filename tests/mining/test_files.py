@@ -11,9 +11,9 @@ import pytest
 import wekacs
 from tests.mining.building import START, Repo, code
 from tests.support import cli, listen, weka
+from wekacs.base.errors import UsageError
 from wekacs.data.checks import findings_of
 from wekacs.data.positive import positive_class
-from wekacs.errors import UsageError
 from wekacs.mining import run
 from wekacs.mining.request import DAY
 

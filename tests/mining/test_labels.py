@@ -3,7 +3,7 @@
 import pytest
 
 from tests.mining.building import code, faulty, row
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 from wekacs.mining.messages import names_a_fix, own_words
 
 

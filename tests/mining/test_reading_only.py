@@ -7,7 +7,7 @@ import pytest
 
 from tests.mining.building import BOB, Repo, faulty
 from tests.support import run
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from tests.package.tables import FILTERS, MATRICES, META, awkward_with, halves, trained
+from wekacs.base.errors import UsageError
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs.matrix import CostMatrix
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast import FastForest, FastJ48
 from wekacs.models.recipe import Recipe

@@ -15,12 +15,12 @@ from tests.package.tables import (
     awkward_with,
 )
 from tests.support import WRAPPER_JARS
+from wekacs.base.errors import JavaError, UsageError
 from wekacs.bridge.install.settings import OWN_JAR
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.schemes import Scheme
 from wekacs.costs import positive_class
 from wekacs.data.sample import Sample
-from wekacs.errors import JavaError, UsageError
 from wekacs.learners import WekaLearner
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from typer.testing import CliRunner
 
 from tests.support import raw_file
+from wekacs.base.errors import WekacsError
 from wekacs.cli.main import BAD_INPUT, app
-from wekacs.errors import WekacsError
 
 J48, BAYES = "weka.classifiers.trees.J48", "weka.classifiers.bayes.NaiveBayes"
 LINEAR, META = "weka.classifiers.functions.LinearRegression", "weka.classifiers.meta"

@@ -14,8 +14,8 @@ from tests.report.views import contents, document, summary, without
 from tests.support import cli
 from tests.validation.sets import compare, frame, release
 from wekacs.analysis import effort_measures, pooled_ttest
+from wekacs.base.errors import UsageError
 from wekacs.documents.blocks import Figure, TableBlock
-from wekacs.errors import UsageError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 

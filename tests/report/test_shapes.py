@@ -7,13 +7,13 @@ from scipy import stats
 
 import wekacs
 from tests.report.views import contents, summary, without
-from wekacs.evaluation import Failure
 from wekacs.report import write_report
 from wekacs.report.answer import answer
 from wekacs.report.findings import Findings
 from wekacs.report.outline import study_document
 from wekacs.report.question import question_of
 from wekacs.report.uncertainty import estimate_over_rows
+from wekacs.running import Failure
 from wekacs.study import StudyPlan, StudySet, run_study
 from wekacs.study.store.records import Cell
 from wekacs.study.store.writing import StoreWriter

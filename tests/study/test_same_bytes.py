@@ -98,7 +98,7 @@ def test_java_outlives_the_job_that_was_under_way_when_a_study_failed():
     done = python("""
 import threading, time
 from wekacs.bridge.jvm import java_class
-from wekacs.evaluation import threads
+from wekacs.running import threads
 
 began, java_math = threading.Event(), java_class("java.lang.Math")
 

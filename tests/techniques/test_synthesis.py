@@ -10,13 +10,13 @@ import pytest
 
 import wekacs
 from tests.support import ROOT, built_set, python, raw_file, smote_jar, weka_jar
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.synthesis import synthetic_rows
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.header import Column, Header
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import DataError, UsageError
 
 NUMBERS = {
     "spread": lambda random, size: random.normal(size=size) * 10.0 ** random.integers(-3, 4),

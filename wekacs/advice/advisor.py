@@ -16,14 +16,16 @@ from wekacs.advice.candidates import trained_candidates
 from wekacs.advice.choice import Choice
 from wekacs.advice.findings import Advice, Flagged
 from wekacs.advice.history import history
-from wekacs.advice.nesting import HeldOut, choose, choose_across
+from wekacs.advice.outer_folds import HeldOut, choose, choose_across
 from wekacs.advice.quotes import quote, score
 from wekacs.advice.releases import Releases, lists_releases
 from wekacs.advice.size import size_column, size_learner
 from wekacs.advice.trials import Trainer
 from wekacs.advice.winner import train, train_winner, usable_rows
-from wekacs.arguments import flag, whole
+from wekacs.base.arguments import flag, whole
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
 from wekacs.base.public import public
+from wekacs.base.shell import shell_command
 from wekacs.costs import Cost, positive_class
 from wekacs.costs.stated import needs_positive, stated_costs
 from wekacs.data import Dataset
@@ -31,13 +33,11 @@ from wekacs.data.header import Header
 from wekacs.data.history import set_history
 from wekacs.data.options import Options
 from wekacs.data.sample import Sample
-from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.base import Classifier, TrainedModel
 from wekacs.estimators.conversion import seed_of, table_of, training_of
 from wekacs.learners import WekaLearner
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.training import Training
-from wekacs.shell import shell_command
 from wekacs.study.progress import watching
 from wekacs.techniques.blend import FOREST, TREE
 

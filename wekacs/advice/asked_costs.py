@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.costs import checked_ratio, cost_values
 from wekacs.data.kinds import Floats
-from wekacs.errors import UsageError
 from wekacs.techniques import Costs
 
 _STEPS_A_DECADE = 20

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekacs.advice.asked_costs import AskedCosts
-from wekacs.errors import UsageError
+from wekacs.base.errors import UsageError
 from wekacs.learners import WekaLearner
 from wekacs.techniques import Method, Technique, parse_technique
 from wekacs.techniques.balanced import Balanced, unbalanced

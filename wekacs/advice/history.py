@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wekacs.advice.asked_costs import AskedCosts
-from wekacs.advice.nesting import HeldOut
+from wekacs.advice.outer_folds import HeldOut
 from wekacs.advice.quotes import score
 from wekacs.advice.releases import Releases
 from wekacs.data.sample import Sample

@@ -11,19 +11,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError
+from wekacs.base.words import in_words
 from wekacs.costs import positive_class
 from wekacs.data import Dataset, as_column
 from wekacs.data.kinds import Ints
 from wekacs.data.mined import a_window_apart
 from wekacs.data.sample import Sample
-from wekacs.errors import DataError, UsageError
 from wekacs.study.sources import ListedSet, has_labels, is_path, sources_of, unlabelled_note
 from wekacs.validation import Parts, Subject
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
 from wekacs.validation.next_release import NextRelease
 from wekacs.validation.projects import check_folder_order, in_release_order, release_keys
 from wekacs.validation.stacking import stacked
-from wekacs.words import in_words
 
 # A model is trained on one release, or on more until it has this many positives and other rows.
 _ENOUGH_OF_A_KIND = 20

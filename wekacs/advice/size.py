@@ -4,10 +4,10 @@ import warnings
 
 import numpy as np
 
+from wekacs.base.errors import WekacsWarning
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset
 from wekacs.data.header import Header
-from wekacs.errors import WekacsWarning
 from wekacs.learners import WekaLearner
 from wekacs.learners.filter_steps import WekaStep
 

@@ -10,9 +10,9 @@ from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import BLEND, Candidate
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
-from wekacs.evaluation import Executor, Job, Result, Task
 from wekacs.learners import WekaLearner
 from wekacs.learners.engines import StudySize
+from wekacs.running import Executor, Job, Result, Task
 from wekacs.study import Watcher
 from wekacs.techniques import Costs, Predictor
 from wekacs.techniques.blend import Blend, Opinions, SizedBlend

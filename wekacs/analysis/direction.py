@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.analysis.frames import warn_caller
-from wekacs.errors import UsageError
+from wekacs.base.errors import UsageError
 from wekacs.measures.names import known_direction
 
 

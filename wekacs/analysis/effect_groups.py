@@ -14,8 +14,8 @@ from wekacs.analysis.effect_size import cliffs_delta, magnitude
 from wekacs.analysis.frames import TIE_DIGITS, column_of, measured, with_contenders
 from wekacs.analysis.groups import sorted_levels, summaries
 from wekacs.analysis.ranks import set_means
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.kinds import Floats
-from wekacs.errors import DataError, UsageError, unknown_name
 
 FORMS = {
     "parametric": (

@@ -5,8 +5,8 @@ import bisect
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wekacs.base.errors import DataError
 from wekacs.data.kinds import Floats
-from wekacs.errors import DataError
 
 _LIMITS = (0.147, 0.33, 0.474)
 _MAGNITUDES = ("negligible", "small", "medium", "large")

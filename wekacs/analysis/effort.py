@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from wekacs.analysis.frames import column_or_ones, measured
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.kinds import Floats
-from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.measures.effort import BUDGET, Inspection, density
 
 Order = Literal["density", "score"]

@@ -14,8 +14,8 @@ import pandas as pd
 import scipy
 from numpy.typing import NDArray
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.data.kinds import TEXT
-from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.measures.names import built_in_named
 
 SETTING = ["dataset", "learner", "cost_ratio"]

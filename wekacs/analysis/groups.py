@@ -18,7 +18,7 @@ from wekacs.analysis.frames import (
     several,
     with_contenders,
 )
-from wekacs.errors import DataError
+from wekacs.base.errors import DataError
 
 
 def tukey_pairs(

@@ -5,7 +5,7 @@ import numbers
 
 import pandas as pd
 
-from wekacs.errors import UsageError
+from wekacs.base.errors import UsageError
 
 _SIZES = ["test_rows", "train_rows"]
 

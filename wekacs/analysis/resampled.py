@@ -23,7 +23,7 @@ from wekacs.analysis.frames import (
     with_contenders,
 )
 from wekacs.analysis.overlap import are_resamples, fold_overlap
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import pandas as pd
 
 from wekacs.analysis.effort import Count, Order, inspected_rows, inspections
 from wekacs.analysis.frames import column_or_ones, measured
+from wekacs.base.errors import DataError
 from wekacs.data.kinds import Floats
-from wekacs.errors import DataError
 from wekacs.measures.scores import by_falling_score
 
 

@@ -25,8 +25,8 @@ from wekacs.analysis.frames import (
     warn_caller,
     with_contenders,
 )
+from wekacs.base.errors import DataError, UsageError
 from wekacs.data.kinds import TEXT, Floats
-from wekacs.errors import DataError, UsageError
 
 # SciPy's own limits since 1.15 where no difference is zero, so that older ones agree.
 _MOST_EXACT, _MOST_EXACT_WITH_TIES = 50, 13

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wekacs.analysis.frames import KEYS, SETTING, SPLIT, measured, require, require_among
-from wekacs.errors import DataError
+from wekacs.base.errors import DataError
 
 _CURVE = ["dataset", "learner"]
 # Relative costs closer than this are equal but for rounding.

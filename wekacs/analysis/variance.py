@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wekacs.analysis.coverage import warn_of_undefined
 from wekacs.analysis.frames import column_of, measured, with_contenders, with_method
-from wekacs.errors import UsageError
+from wekacs.base.errors import UsageError
 
 Term = tuple[str, ...]
 

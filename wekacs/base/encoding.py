@@ -5,7 +5,7 @@ import re
 import warnings
 from typing import IO
 
-from wekacs.errors import UsageError, WekacsWarning
+from wekacs.base.errors import UsageError, WekacsWarning
 
 # UTF-16 and UTF-32 count only with their mark. Latin-1 has the five bytes that cp1252 lacks.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]

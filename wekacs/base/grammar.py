@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from wekacs.errors import UsageError, unknown_name
+from wekacs.base.errors import UsageError, unknown_name
 
 # Nothing is split inside quotes or brackets. An apostrophe opens a quote only where a value starts.
 _QUOTED = r""""(?:\\.|[^"\\])*"|(?<=[=(\[{])\s*'[^']*'|\\[][(){}]"""

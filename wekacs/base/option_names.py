@@ -5,7 +5,7 @@ import json
 from collections.abc import Collection, Iterator
 from contextvars import ContextVar
 
-from wekacs.shell import shell_command
+from wekacs.base.shell import shell_command
 
 # Not a ContextVar, since a command's worker threads raise errors too.
 _is_command_line = False

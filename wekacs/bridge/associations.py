@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.instances import header_of
 from wekacs.bridge.jvm import java_class, weka_version
@@ -11,7 +12,6 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.header import Column
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 
 
 class Rule(NamedTuple):

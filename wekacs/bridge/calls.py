@@ -10,8 +10,8 @@ import jpype
 import numpy as np
 import numpy.typing as npt
 
+from wekacs.base.errors import JavaError
 from wekacs.bridge.jvm import java_class, start
-from wekacs.errors import JavaError
 
 T = TypeVar("T")
 

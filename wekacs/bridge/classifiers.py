@@ -8,17 +8,17 @@ from typing import Any, Literal
 import jpype
 import numpy as np
 
+from wekacs.base.errors import DataError, JavaError, WekacsWarning
+from wekacs.base.words import named
 from wekacs.bridge.calls import java_errors, java_ints, long_call
-from wekacs.bridge.fields import layers
 from wekacs.bridge.forests import collecting_importances, on_one_thread_for_dates
 from wekacs.bridge.jvm import java_class
+from wekacs.bridge.reflection import layers
 from wekacs.bridge.trained import BATCHES, Trained, changes_by_predicting, copy_of
 from wekacs.bridge.transfer import instances_of, java_table
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import DataError, JavaError, WekacsWarning
-from wekacs.words import named
 
 J48 = "weka.classifiers.trees.J48"
 RANDOM_TREE = "weka.classifiers.trees.RandomTree"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class
@@ -15,7 +16,6 @@ from wekacs.bridge.transfer import instances_of
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import UsageError, WekacsWarning
 
 # Whatever row they are given, they answer with the cluster of the next training row.
 _REPEAT_TRAINING_LABELS = ("DBSCAN", "DBScan", "CLOPE")

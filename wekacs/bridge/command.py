@@ -6,12 +6,12 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.install import class_archive
 from wekacs.bridge.install.missing_classes import whereabouts
 from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.nested_names import spelt_out
 from wekacs.bridge.schemes import MISSING_CLASS, classes_in, unknown_scheme
-from wekacs.errors import UsageError
 
 _PACKAGE_MANAGER = "weka.core.WekaPackageManager"
 # How a class file spells the name of a method called main.

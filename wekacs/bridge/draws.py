@@ -5,13 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_doubles, java_errors, java_ints
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 
 _DRAWS = "wekacs.bridge.Draws"
 

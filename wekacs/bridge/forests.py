@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from wekacs.bridge.fields import field_of, layers, unwrapped
 from wekacs.bridge.jvm import java_class, weka_version
+from wekacs.bridge.reflection import field_of, layers, unwrapped
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.jvm import java_class, start, weka_version
 from wekacs.bridge.transfer import instances_of
@@ -14,7 +15,6 @@ from wekacs.data.formats.arff.dates import DEFAULT_PATTERN
 from wekacs.data.header import Column, Header, describe
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import DataError, UsageError
 
 
 def to_instances(data: Dataset | pd.DataFrame, *, learned_only: bool = False) -> Any:

@@ -12,11 +12,11 @@ from typing import Any
 
 import jpype
 
+from wekacs.base.errors import JavaError, UsageError
 from wekacs.bridge.install import class_archive
 from wekacs.bridge.install.packages import used_by
 from wekacs.bridge.install.settings import OWN_JAR, VARIABLES, Settings, locale_for_java
 from wekacs.bridge.install.versions import BUNDLED, release_named, version_in
-from wekacs.errors import JavaError, UsageError
 
 _IN_PROCESS_OPTIONS = [
     "-Djava.awt.headless=true",

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from wekacs.base.errors import DataError
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS
 from wekacs.bridge.instances import header_of
@@ -13,7 +14,6 @@ from wekacs.bridge.serialization import from_bytes, to_bytes
 from wekacs.bridge.trained import Trained
 from wekacs.bridge.transfer import empty_instances
 from wekacs.data.header import Header
-from wekacs.errors import DataError
 
 
 def weka_file(made: Any, header: Header) -> bytes:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import jpype
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_message
 from wekacs.bridge.jvm import java_class
-from wekacs.errors import UsageError
 
 
 class ListedOption(NamedTuple):

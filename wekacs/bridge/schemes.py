@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import jpype
 
+from wekacs.base.errors import JavaError, UsageError, unknown_name
 from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_errors, java_message
 from wekacs.bridge.families import FAMILIES, Family, plural
@@ -17,7 +18,6 @@ from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.jvm import java_class, start, weka_version
 from wekacs.bridge.nested_names import schemes_called, spelt_out
 from wekacs.bridge.option_lists import split_options
-from wekacs.errors import JavaError, UsageError, unknown_name
 
 # How Weka and Java say that they lack a class.
 MISSING_CLASS = re.compile(

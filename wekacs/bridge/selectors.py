@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.families import EVALUATORS, SEARCHES
 from wekacs.bridge.instances import from_instances
@@ -16,7 +17,6 @@ from wekacs.bridge.trained import Trained, copy_of, refuses_weights
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 
 SELECTION = f"{EVALUATORS.package}AttributeSelection"
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import jpype
 
+from wekacs.base.errors import DataError, WekacsWarning
 from wekacs.bridge.calls import java_errors, java_message
 from wekacs.bridge.install.missing_classes import whereabouts
 from wekacs.bridge.install.versions import line_of
 from wekacs.bridge.jvm import is_running_weka, java_class, start, weka_version
 from wekacs.bridge.package_models import admitted_classes
-from wekacs.errors import DataError, WekacsWarning
 
 _STREAMS = "wekacs.bridge.ObjectStreams"
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.calls import java_ints, long_call
 from wekacs.bridge.draws import checked_seed
 from wekacs.bridge.jvm import java_class
@@ -11,7 +12,6 @@ from wekacs.bridge.transfer import java_table
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
-from wekacs.errors import DataError, UsageError
 
 _LARGEST_INT = 2**31 - 1
 

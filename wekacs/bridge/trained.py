@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from wekacs.base.errors import WekacsWarning
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import from_pickle, to_bytes
 from wekacs.bridge.transfer import instances_of
 from wekacs.data.sample import Sample
-from wekacs.errors import WekacsWarning
 
 BATCHES = "wekacs.bridge.Batches"
 

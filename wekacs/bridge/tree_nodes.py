@@ -10,8 +10,8 @@ import numpy as np
 
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.classifiers import J48, RANDOM_TREE, WekaModel
-from wekacs.bridge.fields import field_of, unwrapped
 from wekacs.bridge.jvm import java_class
+from wekacs.bridge.reflection import field_of, unwrapped
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs.arithmetic import TOLERANCE
 from wekacs.data.header import Header

@@ -5,10 +5,10 @@ from typing import Annotated, Unpack
 
 import typer
 
+from wekacs.base.errors import UsageError
 from wekacs.cli import options
 from wekacs.cli.console import out as console
 from wekacs.cli.flags import with_flags
-from wekacs.errors import UsageError
 from wekacs.options.read import CommonReadOptions
 
 _MOST_RULES_SHOWN = 20
@@ -60,7 +60,7 @@ def advise(
     from wekacs.advice import Advisor
     from wekacs.advice.asked_costs import ratio_span
     from wekacs.advice.releases import Releases
-    from wekacs.arguments import check_count
+    from wekacs.base.arguments import check_count
     from wekacs.data import describe_roles
     from wekacs.data.checks import check_columns, headline
     from wekacs.data.folders import data_files, is_folder

@@ -6,7 +6,7 @@ from typing import Any
 
 import typer.core
 
-from wekacs.errors import WekacsWarning
+from wekacs.base.errors import WekacsWarning
 
 
 class Command(typer.core.TyperCommand):

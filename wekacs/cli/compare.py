@@ -59,7 +59,7 @@ def compare(
 
 def show_study(study: "StudyResults", out: Path, report: bool) -> int:
     """Print the summary and write the report. Gives the exit status."""
-    from wekacs.errors import UsageError
+    from wekacs.base.errors import UsageError
     from wekacs.report.summary import study_summary
 
     if study.folds.empty:

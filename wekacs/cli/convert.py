@@ -6,10 +6,10 @@ from typing import Annotated, Unpack
 
 import typer
 
+from wekacs.base.errors import WekacsWarning
 from wekacs.cli import options
 from wekacs.cli.console import err
 from wekacs.cli.flags import with_flags
-from wekacs.errors import WekacsWarning
 from wekacs.options.read import CommonReadOptions
 
 

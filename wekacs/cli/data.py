@@ -4,12 +4,12 @@ from typing import Annotated, Unpack
 
 import typer
 
+from wekacs.base.errors import UsageError
 from wekacs.cli import options
 from wekacs.cli.command import Command
 from wekacs.cli.console import out
 from wekacs.cli.flags import with_flags
 from wekacs.documents.blocks import TableBlock
-from wekacs.errors import UsageError
 from wekacs.options.read import CommonReadOptions
 
 app = typer.Typer(help="List, fetch and look into data sets.", no_args_is_help=True)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import wekacs
+from wekacs.base.errors import WekacsError
 from wekacs.base.option_names import on_the_command_line
 from wekacs.cli import (
     advise,
@@ -28,7 +29,6 @@ from wekacs.cli import (
 from wekacs.cli.command import Command, ListsMethods
 from wekacs.cli.console import err, escape_what_cannot_be_shown, out
 from wekacs.cli.interruption import stopping_on_ctrl_c
-from wekacs.errors import WekacsError
 
 BAD_INPUT = 2
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wekacs.base.shell import shell_command
 from wekacs.cli import options
 from wekacs.cli.console import err
 from wekacs.cli.console import out as console
 from wekacs.documents.blocks import TableBlock
 from wekacs.mining.request import MiningRequest
-from wekacs.shell import shell_command
 
 if TYPE_CHECKING:
     from wekacs.mining.run import MiningOutcome
@@ -110,8 +110,8 @@ def mine(
 
 
 def _print_outcome(outcome: "MiningOutcome", request: MiningRequest) -> None:
+    from wekacs.base.words import in_words
     from wekacs.mining.table import day_of
-    from wekacs.words import in_words
 
     rows = []
     for name, table in outcome.tables.items():

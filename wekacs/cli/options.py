@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 import typer.core
 
+from wekacs.base.errors import UsageError
 from wekacs.cli.flags import flag
-from wekacs.errors import UsageError
 from wekacs.options.compare import CompareOptions
 from wekacs.options.read import CommonReadOptions
 

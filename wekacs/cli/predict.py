@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wekacs.base.errors import UsageError
 from wekacs.cli import console, options
 from wekacs.cli.command import Command
 from wekacs.documents.blocks import Block
 from wekacs.documents.user_text import rendered
-from wekacs.errors import UsageError
 
 if TYPE_CHECKING:
     from wekacs.models.fitted_model import Fitted

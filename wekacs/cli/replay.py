@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
+from wekacs.base.errors import DataError, UsageError, WekacsError
 from wekacs.cli import options
 from wekacs.cli.console import err
 from wekacs.cli.console import out as console
 from wekacs.cli.flags import with_flags
-from wekacs.errors import DataError, UsageError, WekacsError
 from wekacs.options.read import CommonReadOptions
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from typing import Annotated, Unpack
 
 import typer
 
+from wekacs.base.errors import UsageError, WekacsError
 from wekacs.cli import options
 from wekacs.cli.console import out as console
 from wekacs.cli.flags import with_flags
-from wekacs.errors import UsageError, WekacsError
 from wekacs.options.compare import LEARNER_HELP
 from wekacs.options.read import CommonReadOptions
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.data.kinds import Floats, Ints
-from wekacs.errors import UsageError
 
 # Weka takes two numbers as equal when they differ by less.
 TOLERANCE = 1e-6

@@ -6,9 +6,9 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data import Dataset
 from wekacs.data.kinds import Floats
-from wekacs.errors import DataError, UsageError, unknown_name
 
 
 def checked_cost_column(column: object, X: Any) -> str | None:

@@ -14,9 +14,9 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.base.encoding import decode
+from wekacs.base.errors import UsageError, WekacsWarning, unknown_name
 from wekacs.base.public import public
 from wekacs.data.kinds import Floats, label_text, number_text
-from wekacs.errors import UsageError, WekacsWarning, unknown_name
 
 _INLINE_EXAMPLE = '"[0 1; 10 0]"'
 _LARGEST = 1e100

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from wekacs.base.errors import UsageError
 from wekacs.costs.matrix import cost_values
 from wekacs.data import label_text
 from wekacs.data.kinds import Floats
 from wekacs.data.positive import positive_class
-from wekacs.errors import UsageError
 
 _CLEAR_MAJORITY = 0.6
 _RENUMBERED = (

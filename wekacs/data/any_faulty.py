@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, WekacsWarning, unknown_name
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import Dataset, unused_name
 from wekacs.data.kinds import Floats, as_nominal, kind_of, nominal_column
 from wekacs.data.labels import truth_of
 from wekacs.data.roles import By, Target
-from wekacs.errors import DataError, WekacsWarning, unknown_name
 
 
 def matching(pattern: str, names: Sequence[str]) -> list[str]:

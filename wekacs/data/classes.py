@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError
 from wekacs.data.kinds import as_nominal, kind_of, label_text, nominal_column, number_text
-from wekacs.errors import DataError
 
 COUNT_LABELS = ("nfp", "fp")
 _MANY_CLASSES = 20

@@ -12,6 +12,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.public import public
 from wekacs.data.carried_classes import carry_classes
 from wekacs.data.classes import COUNT_LABELS, class_column
@@ -20,7 +21,6 @@ from wekacs.data.kinds import Floats, as_floats, as_frame, as_nominal, kind_of, 
 from wekacs.data.overview import overview
 from wekacs.data.positive import positive_class
 from wekacs.data.roles import By, Role, Roles, Target, Use
-from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.upgrade.datasets import current_dataset_state
 
 

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
+from wekacs.base.errors import DataError
 from wekacs.data import catalogue
 from wekacs.data.formats.suffixes import TABLES, suffix_of
-from wekacs.errors import DataError
 
 # Hidden files, and the lock file of an open workbook.
 _NOT_DATA = (".", "~$")

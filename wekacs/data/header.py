@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, get_args
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, WekacsWarning
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import (
     TEXT,
@@ -22,7 +23,6 @@ from wekacs.data.kinds import (
     label_text,
     nominal_column,
 )
-from wekacs.errors import DataError, WekacsWarning
 
 _MOST_NAMED = 5
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.dates import date_readings
 from wekacs.data.formats.text import shown
 from wekacs.data.kinds import as_nominal, kind_of
 from wekacs.data.options import Options
-from wekacs.errors import DataError, UsageError, unknown_name
 
 
 def set_history(data: Dataset, options: Options, source: str, as_labels: Collection[str]) -> None:

@@ -10,7 +10,7 @@ import numpy.typing as npt
 import pandas as pd
 from pandas.api import types
 
-from wekacs.errors import DataError
+from wekacs.base.errors import DataError
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 Floats = npt.NDArray[np.float64]

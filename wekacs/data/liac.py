@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, WekacsWarning
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import TEXT, kind_of, label_text, nominal_column
 from wekacs.data.reading import from_frame
-from wekacs.errors import DataError, WekacsWarning
 
 # A cell that a sparse row does not list.
 _LEFT_OUT = object()

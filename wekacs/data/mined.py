@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self, TypeVar
 
+from wekacs.base.errors import WekacsWarning
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of
 from wekacs.data.roles import By, Outcomes, Role, Use, Window
-from wekacs.errors import WekacsWarning
 
 Release = TypeVar("Release")
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
+from wekacs.base.errors import UsageError
 from wekacs.base.option_names import option
 from wekacs.data.dataset import known_columns
-from wekacs.errors import UsageError
 from wekacs.options.declaring import declared
 from wekacs.options.read import Names, ReadOptions
 

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from wekacs.base.errors import UsageError
 from wekacs.data import catalogue
 from wekacs.data.catalogue.downloads import cache_folder
-from wekacs.errors import UsageError
 
 _STANDARD_STREAM = "-"
 

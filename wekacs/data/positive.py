@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.kinds import Floats, label_text
 from wekacs.data.labels import denies_defects, says_positive
-from wekacs.errors import DataError, UsageError, unknown_name
 
 _MOST_LISTED = 20
 _HOW_TO_NAME = "--positive (positive= in Python, pos_label= in an estimator)"

@@ -5,9 +5,9 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, WekacsWarning
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import Mask, as_floats
-from wekacs.errors import DataError, WekacsWarning
 
 
 def duplicate_rows(data: Dataset) -> Mask:

@@ -10,6 +10,7 @@ from typing import IO, Any, TypeAlias, Unpack
 
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.base.files import StrPath
 from wekacs.data import catalogue
 from wekacs.data.any_faulty import join_into_class
@@ -33,7 +34,6 @@ from wekacs.data.roles import (
     Target,
     Use,
 )
-from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.options.declaring import takes_options
 from wekacs.options.read import ReadOptions
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wekacs.errors import UsageError
-from wekacs.words import in_words
+from wekacs.base.errors import UsageError
+from wekacs.base.words import in_words
 
 # Each word for a stage before the release, and where it stands in Maven's order.
 _EARLY = {

@@ -8,12 +8,12 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import DataError
 from wekacs.data.dataset import Dataset, naming
 from wekacs.data.header import ClassAs, Header
 from wekacs.data.kinds import Floats, Ints, Mask, as_floats, nominal_column
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
-from wekacs.errors import DataError
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.classes import COUNT_LABELS, count_labels, plain_spelling
 from wekacs.data.dataset import Dataset, naming, unused_name
 from wekacs.data.header import ClassAs, Header
@@ -15,7 +16,6 @@ from wekacs.data.kinds import TEXT, Floats, as_column, as_nominal, codes_of, kin
 from wekacs.data.labels import truth_of
 from wekacs.data.reading import read_with_labels
 from wekacs.data.roles import NAMES_ROWS, NO_TARGET, By, Roles, Target
-from wekacs.errors import DataError, UsageError, unknown_name
 
 _MOST_LISTED = 20
 _TEXT_KINDS = ("nominal", "string")

@@ -9,7 +9,9 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.base.files import StrPath
+from wekacs.base.words import first_few
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.arff.write import write_arff
 from wekacs.data.formats.csv.layout import clean
@@ -22,8 +24,6 @@ from wekacs.data.identifiers import identifies_rows
 from wekacs.data.kinds import as_nominal, kind_of
 from wekacs.data.mined import Mined
 from wekacs.data.reading import from_frame
-from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
-from wekacs.words import first_few
 
 _FORMATS = ("arff", "csv", "tsv")
 _LARGEST_EXACT_INTEGER = 2**53

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.associations import Rule, mine
 from wekacs.bridge.classifiers import check_capabilities
 from wekacs.bridge.families import ASSOCIATORS
@@ -12,7 +13,6 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.trained import weighted_for
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.sample import Sample
-from wekacs.errors import DataError, UsageError
 from wekacs.estimators.conversion import training_without_target, unwrapped_data
 
 _COUNTS = ["premise_count", "consequence_count", "both_count"]

@@ -12,15 +12,16 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from wekacs.arguments import one_of
+from wekacs.base.arguments import one_of
+from wekacs.base.errors import UsageError
 from wekacs.base.public import public
+from wekacs.base.shell import shell_command
 from wekacs.bridge.forests import check_is_forest, importances
 from wekacs.bridge.updating import training_flags
 from wekacs.bridge.wrapper import wrapped
 from wekacs.costs import Cost, CostMatrix
 from wekacs.data.kinds import TEXT, Floats
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.estimators.conversion import note_columns, table_of, unwrapped_data, with_class
 from wekacs.estimators.pickling import Picklable
@@ -34,7 +35,6 @@ from wekacs.models.rules import deciding_rules, graphviz_source, rule_table, sin
 from wekacs.models.tree_page import tree_page
 from wekacs.options.declaring import takes_options
 from wekacs.options.read import CommonReadOptions
-from wekacs.shell import shell_command
 
 
 class WekaEstimator(HoldsModel, Picklable):

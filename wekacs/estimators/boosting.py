@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from wekacs.arguments import flag, one_of, whole
+from wekacs.base.arguments import flag, one_of, whole
 from wekacs.base.public import public
 from wekacs.costs import Cost
 from wekacs.data.kinds import Floats

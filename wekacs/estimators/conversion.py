@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
 from wekacs.bridge.draws import checked_seed
 from wekacs.bridge.instances import from_instances, has_class, is_instances
 from wekacs.data import (
@@ -31,7 +32,6 @@ from wekacs.data.roles import By
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
-from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.callers import CallerLabels
 from wekacs.estimators.renumbering import original_labels
 from wekacs.learners.learner import DEFAULT_SEED

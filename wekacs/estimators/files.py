@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.files import StrPath, replacing
-from wekacs.errors import UsageError, unknown_name
 from wekacs.estimators.base import Classifier, TrainedModel, WekaEstimator
 from wekacs.estimators.boosting import CSB2, AdaC2, AdaCost
 from wekacs.estimators.clustering import WekaClusterer

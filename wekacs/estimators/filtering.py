@@ -11,6 +11,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
 from wekacs.base.public import public
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import FittedFilter
@@ -20,7 +21,6 @@ from wekacs.data.header import Header, describe
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
-from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.estimators.conversion import (
     as_table,
     has_names,

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length
 
-from wekacs.arguments import whole
+from wekacs.base.arguments import whole
+from wekacs.base.errors import UsageError
 from wekacs.base.public import public
 from wekacs.bridge import draws
 from wekacs.data.kinds import Ints
-from wekacs.errors import UsageError
 from wekacs.estimators.conversion import checked_classes, seed_of
 
 

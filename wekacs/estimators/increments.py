@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_regressor
 
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.updating import is_updateable
 from wekacs.data import Dataset, label_text
 from wekacs.data.dataset import checked_weights
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
-from wekacs.errors import DataError, UsageError
 from wekacs.estimators.conversion import (
     check_alone,
     checked_classes,

@@ -6,14 +6,14 @@ from typing import Any, Self
 import joblib
 from sklearn.utils.metaestimators import available_if
 
-from wekacs.arguments import flag, fraction, whole
+from wekacs.base.arguments import flag, fraction, whole
+from wekacs.base.errors import UsageError
 from wekacs.base.public import public
 from wekacs.bridge.classifiers import J48 as J48_CLASS
 from wekacs.bridge.families import OF_LABELS
 from wekacs.bridge.forests import RANDOM_FOREST
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.schemes import Scheme
-from wekacs.errors import UsageError
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.conversion import seed_if_set, seed_of, training_of
 from wekacs.estimators.increments import can_update, partially_fitted

@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Self
 from sklearn.base import MetaEstimatorMixin
 from sklearn.utils import Tags, get_tags
 
-from wekacs.arguments import flag
+from wekacs.base.arguments import flag
+from wekacs.base.errors import UsageError
 from wekacs.costs import Cost
 from wekacs.costs.by_row import row_costs
 from wekacs.costs.stated import is_ratio, needs_positive
-from wekacs.errors import UsageError
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.conversion import seed_of, training_of, unwrapped_data
 from wekacs.estimators.learners import J48, LearnerEstimator

@@ -13,13 +13,13 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.costs import CostMatrix
 from wekacs.costs.matrix import parsed_cost
 from wekacs.costs.stated import stated_costs
 from wekacs.data import label_text
 from wekacs.data.carried_classes import carried_classes
 from wekacs.data.kinds import Floats
-from wekacs.errors import UsageError, WekacsWarning
 from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.models.fitted_model import label_array
 

@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import check_consistent_length
 from sklearn.utils.metadata_routing import MetadataRequest
 
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.public import public
 from wekacs.costs import Cost, checked_ratio
 from wekacs.costs.arithmetic import class_weights
@@ -17,7 +18,6 @@ from wekacs.costs.by_row import miss_factors
 from wekacs.costs.stated import is_ratio, stated_costs
 from wekacs.data import label_text
 from wekacs.data.dataset import checked_weights
-from wekacs.errors import UsageError, unknown_name
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.estimators.conversion import checked_classes

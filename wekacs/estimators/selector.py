@@ -9,7 +9,8 @@ import pandas as pd
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_array
 
-from wekacs.arguments import flag, whole
+from wekacs.base.arguments import flag, whole
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.base.public import public
 from wekacs.bridge.classifiers import takes_class
 from wekacs.bridge.families import EVALUATORS
@@ -19,7 +20,6 @@ from wekacs.data import Dataset, as_column, kind_of, label_text
 from wekacs.data.dataset import can_be_labels
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
-from wekacs.errors import UsageError, WekacsWarning
 from wekacs.estimators.base import WekaEstimator
 from wekacs.estimators.conversion import (
     training_of,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.arguments import whole
+from wekacs.base.arguments import whole
 from wekacs.base.public import public
 from wekacs.costs import Cost
 from wekacs.data.kinds import Ints

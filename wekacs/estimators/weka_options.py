@@ -13,11 +13,11 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.families import CLASSIFIERS, SEARCHES, Family
 from wekacs.bridge.option_lists import OptionUse, option_use, own_options, split_options
 from wekacs.bridge.schemes import Scheme
 from wekacs.data.kinds import number_text
-from wekacs.errors import UsageError
 from wekacs.learners import WekaLearner
 from wekacs.learners.clusterer import ClustererLearner
 from wekacs.learners.filter_steps import WekaStep

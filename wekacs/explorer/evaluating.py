@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, Unpack
 
+from wekacs.base.errors import UsageError, WekacsError, WekacsWarning
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost
@@ -15,8 +16,6 @@ from wekacs.data.dataset import can_be_labels
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
 from wekacs.data.seen_rows import describe_overlap
-from wekacs.errors import UsageError, WekacsError, WekacsWarning
-from wekacs.evaluation.task import Job, Task, run_task
 from wekacs.explorer.modes import Mode
 from wekacs.explorer.question import Question, one_cost
 from wekacs.explorer.recorder import Recorder
@@ -34,6 +33,7 @@ from wekacs.learners.learner import DEFAULT_SEED
 from wekacs.models.fitted_model import fitted_in, predictor_text
 from wekacs.options.declaring import takes_options
 from wekacs.options.read import ReadOptions
+from wekacs.running.task import Job, Task, run_task
 from wekacs.techniques import Costs, Method, Predictor
 from wekacs.user_code import describe_failure
 

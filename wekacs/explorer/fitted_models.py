@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.explorer.modes import TEST_FILE
 from wekacs.explorer.recorder import Recorder
 from wekacs.explorer.result import Evaluation, Setup

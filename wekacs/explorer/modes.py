@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from wekacs.arguments import check_count
+from wekacs.base.arguments import check_count
+from wekacs.base.errors import UsageError
+from wekacs.base.words import in_words
 from wekacs.bridge import draws
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 from wekacs.validation.percentage_split import PercentageSplit
-from wekacs.words import in_words
 
 _USUAL_FOLDS = 10
 

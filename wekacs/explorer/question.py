@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from wekacs.base.errors import JavaError, UsageError
 from wekacs.bridge.calls import long_call
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.forests import on_one_thread_for_dates
@@ -15,7 +16,6 @@ from wekacs.costs import Cost, checked_ratio
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset
 from wekacs.data.sample import Sample
-from wekacs.errors import JavaError, UsageError
 from wekacs.learners import Learner, WekaLearner, as_learner
 from wekacs.learners.deferred import DeferringLearner
 from wekacs.learners.engines import checked_engine, engine_of

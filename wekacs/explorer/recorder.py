@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wekacs.base.errors import WekacsWarning
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs.arithmetic import likeliest_labels
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
-from wekacs.errors import WekacsWarning
 from wekacs.learners.deferred import DeferredModel
 from wekacs.learners.learner import Prediction
 from wekacs.techniques import Costs, Predictor

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
@@ -18,7 +19,6 @@ from wekacs.data.identifiers import making_room
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.documents import notebook
-from wekacs.errors import UsageError
 from wekacs.explorer.modes import Mode
 from wekacs.explorer.recorder import Answers
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from wekacs.base.errors import DataError, UnknownNameError, UsageError, WekacsWarning
+from wekacs.base.words import in_words
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import filtered_batches, is_supervised
 from wekacs.bridge.instances import as_it_stands, from_instances, is_instances
@@ -12,8 +14,6 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, as_dataset, kind_of
 from wekacs.data.roles import Roles, Target
 from wekacs.data.schema import Schema, as_saved
-from wekacs.errors import DataError, UnknownNameError, UsageError, WekacsWarning
-from wekacs.words import in_words
 
 
 @dataclass(frozen=True)

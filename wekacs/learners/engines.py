@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekacs.base.errors import JavaError, WekacsError, unknown_name
 from wekacs.base.public import is_ours
 from wekacs.bridge.calls import OutOfHeapError
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import JavaError, WekacsError, unknown_name
 from wekacs.learners.fast import FastTrees, fast_twin
 from wekacs.learners.fast.base import WORK_CHECKED
 from wekacs.learners.learner import Learner, Model

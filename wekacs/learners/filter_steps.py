@@ -11,13 +11,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.families import EVALUATORS, FILTERS, SEARCHES, Family
 from wekacs.bridge.filters import FittedFilter
 from wekacs.bridge.schemes import Scheme
 from wekacs.data.header import Header
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import DataError, UsageError
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.steps import Step, Stepped, Transform
 from wekacs.learners.stock import WekaLearner

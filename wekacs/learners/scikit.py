@@ -14,8 +14,8 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
+from wekacs.base.errors import DataError, WekacsWarning
 from wekacs.data.sample import Sample
-from wekacs.errors import DataError, WekacsWarning
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.scikit_model import ScikitModel
 from wekacs.user_code import fingerprint, one_line

@@ -7,9 +7,9 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import WekacsError
 from wekacs.data.kinds import Floats, Ints, label_text
 from wekacs.data.table import Table
-from wekacs.errors import WekacsError
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.classifiers import check_capabilities
 from wekacs.bridge.selectors import Selection, Selector
 from wekacs.bridge.trained import Trained, weighted_for
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.learners.learner import Learner, Prediction
 
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from wekacs.base.errors import UsageError
 from wekacs.base.grammar import has_value, is_import_path, option_named, split_first, split_words
 from wekacs.bridge.families import CLASSIFIERS, FILTERS, Family
 from wekacs.bridge.schemes import classes_called
-from wekacs.errors import UsageError
 from wekacs.learners.filter_steps import SHORT_STEPS, parse_weka_step
 from wekacs.learners.from_estimators import learner_of, output_of, step_of
 from wekacs.learners.learner import Learner

@@ -10,12 +10,12 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import UsageError
 from wekacs.data import as_frame
 from wekacs.data.header import Header, describe
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.learners.learner import DEFAULT_SEED, Learner, Model, own_labels
 from wekacs.learners.stock import WekaLearner
 from wekacs.user_code import describe_object, fingerprint, own_copy

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from wekacs.base.errors import WekacsError, WekacsWarning
 from wekacs.bridge.classifiers import (
     J48,
     WekaModel,
@@ -26,7 +27,6 @@ from wekacs.bridge.trained import weighted_for
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import WekacsError, WekacsWarning
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 
 ALIASES = {"j48": J48, "rf100": f"{RANDOM_FOREST} -I 100"}

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from wekacs.base.errors import WekacsWarning
+from wekacs.base.shell import shell_command
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, kind_of
 from wekacs.data.identifiers import identifies_rows
-from wekacs.errors import WekacsWarning
 from wekacs.learners.learner import Learner
 from wekacs.learners.stock import WekaLearner
-from wekacs.shell import shell_command
 
 _MAKES_WORDS = "StringToWordVector"
 _NO_TEXT = (

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.arguments import flag
+from wekacs.base.arguments import flag
+from wekacs.base.errors import UsageError
 from wekacs.data.kinds import Floats
-from wekacs.errors import UsageError
 
 
 @dataclass(frozen=True)

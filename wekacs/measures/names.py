@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from wekacs.errors import unknown_name
+from wekacs.base.errors import unknown_name
 from wekacs.measures.built_in import BUILT_IN
 
 # Beside each built-in measure's own name and label.

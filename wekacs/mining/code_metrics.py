@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wekacs.base.encoding import decode
-from wekacs.errors import UsageError, WekacsError
+from wekacs.base.errors import UsageError, WekacsError
 from wekacs.mining.git import Repository
 from wekacs.mining.parallel import Workers
 from wekacs.mining.sources import looks_generated

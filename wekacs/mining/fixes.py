@@ -5,14 +5,14 @@ import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.words import in_words
 from wekacs.data.formats.input_file import Limits
 from wekacs.data.formats.text import open_text, shown
-from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.mining.commits import Change, Commit
 from wekacs.mining.git import Repository
 from wekacs.mining.messages import names_a_fix, own_words
 from wekacs.mining.request import MiningRequest
-from wekacs.words import in_words
 
 _HASH = re.compile(r"(?<![\w.-])[0-9a-f]{7,64}(?![\w.-])", re.IGNORECASE)
 _OTHER_WAYS = (

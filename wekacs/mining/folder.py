@@ -8,13 +8,13 @@ import warnings
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.base.files import replacing
+from wekacs.base.words import in_words
 from wekacs.data import read
 from wekacs.data.formats.suffixes import TABLES, suffix_of
 from wekacs.data.overwriting import check_is_a_name
-from wekacs.errors import UsageError, WekacsWarning
 from wekacs.mining.tags import HEAD
-from wekacs.words import in_words
 
 _OWN_NAME = re.compile(rf"(\d+-.*|{HEAD})\.arff")
 _SEAL = b"% Checksum, by which mining knows that it may replace this file: "

@@ -15,8 +15,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wekacs.errors import DataError, UsageError
-from wekacs.shell import shell_command
+from wekacs.base.errors import DataError, UsageError
+from wekacs.base.shell import shell_command
 
 _ALWAYS = {
     "LC_ALL": "C",

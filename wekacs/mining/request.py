@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wekacs.errors import UsageError
+from wekacs.base.errors import UsageError
 
 DAY = 24 * 60 * 60
 _LONGEST_WINDOW = 36_500

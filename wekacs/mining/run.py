@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.words import in_words
 from wekacs.data.mined import a_window_apart
-from wekacs.errors import DataError, WekacsWarning
 from wekacs.mining import code_metrics
 from wekacs.mining.code_metrics import CodeMetrics, FileVersion
 from wekacs.mining.commits import read_changes, read_commits
@@ -23,7 +24,6 @@ from wekacs.mining.request import DAY, MiningRequest
 from wekacs.mining.sources import GENERATED, Sources, suffix_of
 from wekacs.mining.table import MiningRecipe, ReleaseTable, as_arff, as_dataset
 from wekacs.mining.tags import HEAD, TaggedRelease, Tags, in_order, spaced
-from wekacs.words import in_words
 
 
 @dataclass(frozen=True)

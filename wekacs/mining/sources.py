@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 
+from wekacs.base.errors import unknown_name
 from wekacs.data.options import split_names
-from wekacs.errors import unknown_name
 from wekacs.mining.git import Repository
 from wekacs.mining.request import MiningRequest
 

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 import wekacs
+from wekacs.base.shell import shell_command
+from wekacs.base.words import in_words
 from wekacs.data import Dataset, write
 from wekacs.data.classes import count_labels
 from wekacs.data.kinds import TEXT
@@ -17,8 +19,6 @@ from wekacs.mining.code_metrics import CodeMetrics, lizard_version
 from wekacs.mining.git import printable
 from wekacs.mining.history_metrics import RECENT_DAYS, HistoryMetrics
 from wekacs.mining.request import DAY, MiningRequest
-from wekacs.shell import shell_command
-from wekacs.words import in_words
 
 _METRICS = [*CodeMetrics._fields, *HistoryMetrics._fields]
 _WIDTH = 98

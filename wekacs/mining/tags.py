@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from wekacs.base.errors import DataError, WekacsWarning, unknown_name
+from wekacs.base.shell import shell_command
+from wekacs.base.words import in_words
 from wekacs.data.mined import a_window_apart
 from wekacs.data.options import split_names
 from wekacs.data.releases import FINISHED, is_pre_release
-from wekacs.errors import DataError, WekacsWarning, unknown_name
 from wekacs.mining.commits import Commit
 from wekacs.mining.git import Repository, printable
-from wekacs.shell import shell_command
-from wekacs.words import in_words
 
 _NUMBERS = r"\d+(?:[._]\d+)+|(?:(?<![a-z])(?:v|r|rel|release|version)[-_/]?)\d+"
 _HAS_VERSION = re.compile(_NUMBERS, re.IGNORECASE)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekacs.base.errors import DataError, UsageError, WekacsError
 from wekacs.base.files import StrPath
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import weka_version
@@ -22,7 +23,6 @@ from wekacs.bridge.trained import Trained
 from wekacs.costs.stated import stated_costs
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
-from wekacs.errors import DataError, UsageError, WekacsError
 from wekacs.learners import WekaLearner
 from wekacs.learners.clusterer import Clustering
 from wekacs.models.fitted_model import Fitted, label_array

@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.trained import Trained
 from wekacs.costs import Cost
@@ -16,7 +17,6 @@ from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, label_text
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.learners.clusterer import Clustering
 from wekacs.learners.selector import Selected
 from wekacs.models.profile import DeferredProfile, Profile

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from wekacs.base.errors import DataError
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.serialization import check_allowed, check_same_weka
 from wekacs.costs import CostMatrix
 from wekacs.costs.stated import is_ratio
 from wekacs.data import label_text
 from wekacs.data.schema import Schema
-from wekacs.errors import DataError
 from wekacs.learners import WekaLearner
 from wekacs.learners.selector import Selected
 from wekacs.models.fitted_model import Fitted, label_array

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS
 from wekacs.bridge.filters import FittedFilter
@@ -18,7 +19,6 @@ from wekacs.bridge.selectors import SELECTION, Selection
 from wekacs.bridge.serialization import to_bytes
 from wekacs.bridge.trained import Trained
 from wekacs.data.header import Header
-from wekacs.errors import DataError, UsageError
 from wekacs.learners.clusterer import Clustering
 from wekacs.learners.deferred import DeferredModel
 from wekacs.learners.filter_steps import Filtering, WekaStep

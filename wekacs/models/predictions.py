@@ -10,6 +10,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.costs.by_row import miss_factors
 from wekacs.data import Dataset
 from wekacs.data.checks.columns import View
@@ -18,7 +19,6 @@ from wekacs.data.identifiers import making_room
 from wekacs.data.kinds import nominal_column
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import UsageError, WekacsWarning
 from wekacs.measures import measure_prediction
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.rules import deciding_rules

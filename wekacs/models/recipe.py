@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.calls import java_doubles, java_errors, java_matrix
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.jvm import java_class, weka_version
@@ -12,7 +13,6 @@ from wekacs.bridge.transfer import java_table
 from wekacs.costs.matrix import CostMatrix
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.learners import Model, WekaLearner
 from wekacs.learners.fast import FastModel, fast_twin
 from wekacs.techniques import Technique

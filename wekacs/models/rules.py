@@ -6,12 +6,12 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.tree_nodes import Leaf, Test, graphviz, leaves
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, number_text
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.models.fitted_model import Fitted
 from wekacs.techniques import Prediction
 

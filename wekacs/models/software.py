@@ -4,8 +4,8 @@ import warnings
 from typing import Any, Protocol
 
 import wekacs
+from wekacs.base.errors import WekacsWarning
 from wekacs.bridge.jvm import java_version, packages_named_in, start, weka_version
-from wekacs.errors import WekacsWarning
 
 
 class Keyed(Protocol):

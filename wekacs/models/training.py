@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.costs import Cost
 from wekacs.costs.by_row import checked_factors
 from wekacs.costs.stated import stated_costs
@@ -16,7 +17,6 @@ from wekacs.data.header import ClassAs
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
-from wekacs.errors import UsageError, WekacsWarning
 from wekacs.learners import Learner, WekaLearner
 from wekacs.learners.deferred import DeferredModel
 from wekacs.learners.selector import Selected

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, ForwardRef, Literal, NamedTuple, ParamSpec, TypeVar, get_args
 
-from wekacs.errors import UsageError, unknown_name
+from wekacs.base.errors import UsageError, unknown_name
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wekacs import report
+from wekacs.base.errors import UsageError
 from wekacs.documents.blocks import Block
-from wekacs.errors import UsageError
 from wekacs.papers.protocol import paper_of
 from wekacs.report.summary import study_summary
 from wekacs.study import StudyResults

@@ -8,6 +8,8 @@ from typing import ClassVar
 
 import pandas as pd
 
+from wekacs.base.errors import UsageError
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import (
     Block,
     Document,
@@ -19,7 +21,6 @@ from wekacs.documents.blocks import (
     Tone,
 )
 from wekacs.documents.wording import count
-from wekacs.errors import UsageError
 from wekacs.papers.claims import Judgement, Verdict
 from wekacs.papers.protocol import FOLDS, Protocol, mark_of
 from wekacs.report import outline
@@ -27,7 +28,6 @@ from wekacs.report.experimenter import experiment_file
 from wekacs.report.saving import save_report
 from wekacs.report.tables import table_of
 from wekacs.study import StudyResults
-from wekacs.words import in_words
 
 OTHERS_FOLDER = "other-learners"
 

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from wekacs.arguments import check_count
+from wekacs.base.arguments import check_count
+from wekacs.base.errors import UsageError, unknown_name
+from wekacs.base.shell import shell_command
 from wekacs.bridge.install.settings import Settings
-from wekacs.errors import UsageError, unknown_name
 from wekacs.papers.liu2006.report import Liu2006
 from wekacs.papers.reproduction import OTHERS_FOLDER, Reproduction
 from wekacs.papers.seliya2011.report import Seliya2011
-from wekacs.shell import shell_command
 from wekacs.study import run_study
 from wekacs.study.folder import EXPERIMENT, REPORT
 from wekacs.study.progress import watching

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from wekacs.base.errors import UsageError, WekacsError, WekacsWarning
 from wekacs.bridge.families import CLASSIFIERS
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.option_lists import split_options
 from wekacs.bridge.schemes import Scheme
-from wekacs.errors import UsageError, WekacsError, WekacsWarning
 from wekacs.explorer import evaluate
 from wekacs.replay.comparing import Comparison, compare
 from wekacs.replay.paste import Run

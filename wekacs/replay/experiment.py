@@ -8,12 +8,12 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from wekacs.base.errors import DataError
 from wekacs.bridge.families import CLASSIFIERS
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import kind_of
 from wekacs.data.catalogue.downloads import fetch, raw_files
 from wekacs.data.formats.text import shown
-from wekacs.errors import DataError
 from wekacs.replay.fitting import columns_of
 from wekacs.replay.sources import Source
 from wekacs.replay.trust import check_harmless

@@ -5,12 +5,12 @@ import math
 
 import pandas as pd
 
+from wekacs.base.errors import DataError
+from wekacs.base.words import first_few
 from wekacs.data import Dataset, as_nominal, kind_of
 from wekacs.data.formats.text import shown
-from wekacs.errors import DataError
 from wekacs.replay.cleaning import squeezed
 from wekacs.replay.paste import Run
-from wekacs.words import first_few
 
 _MOST_LABELS_SHOWN = 6
 _ROUNDING_OF_WEIGHTS = 0.001

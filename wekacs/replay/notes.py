@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wekacs.base.words import in_words
 from wekacs.data.catalogue.downloads import raw_files
 from wekacs.replay.attempt import Attempt, Task
 from wekacs.replay.cleaning import squeezed
@@ -10,7 +11,6 @@ from wekacs.replay.fitting import likely_classes
 from wekacs.replay.plans import CLASS_ASSIGNER
 from wekacs.replay.relation import Mention, split_relation
 from wekacs.replay.replaying import Outcome
-from wekacs.words import in_words
 
 
 def notes_on(outcome: Outcome) -> Iterator[str]:

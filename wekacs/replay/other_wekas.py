@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import wekacs
+from wekacs.base.errors import JavaError, WekacsError
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.missing_classes import packages_with
 from wekacs.bridge.install.settings import VARIABLES
 from wekacs.bridge.jvm import start
-from wekacs.errors import JavaError, WekacsError
 from wekacs.replay.attempt import Attempt, Task, attempt
 from wekacs.replay.figures import OF_INTERVALS
 from wekacs.replay.paste import Run

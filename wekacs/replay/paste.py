@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from wekacs.base.errors import DataError
 from wekacs.data.formats.text import shown
-from wekacs.errors import DataError
 from wekacs.replay.cleaning import cleaned_runs, unwrapped
 from wekacs.replay.figures import Figures, figures_in, is_number, starts_figures
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.costs import CostMatrix
 from wekacs.data.kinds import Floats
-from wekacs.errors import UsageError
 from wekacs.explorer import Evaluation
 from wekacs.replay.cleaning import squeezed
 from wekacs.replay.figures import OF_COSTS

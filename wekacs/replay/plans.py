@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from wekacs.base.errors import WekacsError
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, as_dataset, kind_of
-from wekacs.errors import WekacsError
 from wekacs.explorer.tables import Tables, filtered
 from wekacs.replay import fitting
 from wekacs.replay.paste import Run

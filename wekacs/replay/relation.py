@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from wekacs.base.errors import JavaError, UsageError
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.option_lists import own_options, split_options
 from wekacs.bridge.schemes import Scheme
 from wekacs.data.formats.text import shown
-from wekacs.errors import JavaError, UsageError
 from wekacs.replay.cleaning import squeezed
 
 # Principal components rename the relation before their filter adds its own name.

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from wekacs.base.errors import UsageError, WekacsError
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.settings import Settings
-from wekacs.errors import UsageError, WekacsError
 from wekacs.replay.attempt import Attempt, Task, attempt
 from wekacs.replay.fitting import OtherDataError, check_test_rows
 from wekacs.replay.other_wekas import attempt_under, likeliest_first

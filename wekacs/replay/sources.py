@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from wekacs.base.errors import DataError, UsageError
 from wekacs.data import Dataset, catalogue, kind_of, read
 from wekacs.data.catalogue.downloads import fetch, is_cached, raw_files
 from wekacs.data.formats.text import shown
 from wekacs.data.options import listed, split_names
-from wekacs.errors import DataError, UsageError
 
 # Files of the catalogue whose relation has another name.
 _FILE_OF_RELATION = {

@@ -4,11 +4,11 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
+from wekacs.base.errors import DataError, UsageError, WekacsError
 from wekacs.bridge.jvm import start
 from wekacs.bridge.option_lists import own_options, split_options
 from wekacs.bridge.schemes import Scheme, classes_in
 from wekacs.bridge.serialization import is_allowed
-from wekacs.errors import DataError, UsageError, WekacsError
 
 _CLASS_NAME = re.compile(r"[a-z_][\w$]*(\.[\w$]+)*\.[A-Z][\w$]*|[A-Za-z_][\w$]*(\.[\w$]+){2,}")
 # Weka takes any ending of a name for the one class of the right kind that has it.

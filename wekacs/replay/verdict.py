@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wekacs.base.words import in_words
 from wekacs.bridge.install import versions
 from wekacs.documents.blocks import Block, CodeBlock, Paragraph, Passage, TableBlock
 from wekacs.documents.user_text import printable
@@ -11,7 +12,6 @@ from wekacs.replay.comparing import MATRIX, MODEL, PREDICTIONS, Comparison
 from wekacs.replay.notes import notes_on
 from wekacs.replay.replaying import Outcome
 from wekacs.replay.script import chosen_weka, script
-from wekacs.words import in_words
 
 SAME, DIFFERS, NOT_COMPARED = 0, 1, 2
 _MOST_FIGURES, _MOST_LINES, _WIDEST = 60, 5, 100

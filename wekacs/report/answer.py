@@ -3,6 +3,7 @@
 import math
 
 from wekacs.analysis.ranking import POLICIES
+from wekacs.base.words import in_words
 from wekacs.documents.wording import count, number, p_clause, percent, ratio
 from wekacs.report.captions import technique_in_words
 from wekacs.report.cautions import undefined_folds
@@ -10,7 +11,6 @@ from wekacs.report.cost_tables import trivial_costs
 from wekacs.report.findings import Findings
 from wekacs.report.question import ALPHA, COST
 from wekacs.study.store.records import Details
-from wekacs.words import in_words
 
 NO_RESULTS = "This study has no results yet."
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import TableBlock
 from wekacs.documents.wording import number
 from wekacs.report.findings import Findings
-from wekacs.words import in_words
 
 
 def averaging(found: Findings) -> str:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wekacs.analysis.frames import KEYS
+from wekacs.base.words import in_words
 from wekacs.data.checks import Finding
 from wekacs.documents.blocks import Block, CodeBlock, Notice, Passage
 from wekacs.documents.wording import count, number, ratio
 from wekacs.report.averages import means_by
 from wekacs.report.findings import Findings
 from wekacs.study.store.records import Details
-from wekacs.words import in_words
 
 if TYPE_CHECKING:
     from wekacs.study import StudyResults

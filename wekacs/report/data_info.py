@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from wekacs.base.errors import DataError, WekacsError
+from wekacs.base.words import first_few
 from wekacs.costs import positive_class
 from wekacs.data import describe_roles
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of_dtype
 from wekacs.data.quality import conflicting_rows, constant_columns, duplicate_rows
-from wekacs.errors import DataError, WekacsError
-from wekacs.words import first_few
 
 _MOST_LISTED = 20
 

@@ -12,7 +12,7 @@ import pandas as pd
 from wekacs.analysis import paired_folds, scott_knott
 from wekacs.analysis.frames import SPLIT, with_method
 from wekacs.analysis.ranking import POLICIES
-from wekacs.errors import WekacsWarning
+from wekacs.base.errors import WekacsWarning
 from wekacs.report.averages import RUN, means_by, pooled_runs, quickly_pooled
 from wekacs.report.question import COST, Question, question_of
 from wekacs.report.uncertainty import uncertainty_of

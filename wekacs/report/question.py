@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wekacs.errors import UsageError, unknown_name
+from wekacs.base.errors import UsageError, unknown_name
 
 if TYPE_CHECKING:
     from wekacs.study import StudyResults

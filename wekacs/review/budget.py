@@ -5,7 +5,7 @@ import numbers
 import re
 from typing import Literal, NamedTuple
 
-from wekacs.errors import UsageError
+from wekacs.base.errors import UsageError
 
 # "size" is the effort column's own unit, whatever that is.
 Unit = Literal["files", "lines", "size"]

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wekacs.base.errors import WekacsWarning
+from wekacs.base.words import in_words
 from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
 from wekacs.documents.user_text import rendered, verbatim
 from wekacs.documents.wording import amount, share
-from wekacs.errors import WekacsWarning
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.profile import ColumnProfile, Profile
-from wekacs.words import in_words
 
 # The rise in the share of missing values or of zeros, and how unlikely by chance it must be.
 _SHARE_CHANGE, _CHANCE = 0.2, 1e-6

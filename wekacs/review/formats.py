@@ -6,13 +6,13 @@ from typing import IO, Any, NamedTuple, Self
 
 import pandas as pd
 
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.data.formats.output import text_output
 from wekacs.data.formats.suffixes import suffix_of
 from wekacs.data.row_files import json_text, records
 from wekacs.documents.markdown import as_markdown
 from wekacs.documents.text import as_text
 from wekacs.documents.user_text import rendered
-from wekacs.errors import UsageError, unknown_name
 from wekacs.review.layout import ReviewLayout
 from wekacs.review.listing import Review
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import UsageError
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset, as_dataset, as_frame, label_text
 from wekacs.data.dataset import unused_name
 from wekacs.data.header import Column, Header, describe
 from wekacs.data.schema import Schema
-from wekacs.errors import UsageError
 from wekacs.estimators.conversion import as_table, has_names, table_of, unwrapped_data
 from wekacs.learners.scikit import is_scikit_classifier
 from wekacs.learners.scikit_model import ScikitModel

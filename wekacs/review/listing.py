@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.data.kinds import Floats, Ints, Mask
 from wekacs.data.table import Table
 from wekacs.documents.user_text import rendered
-from wekacs.errors import UsageError
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.predictions import Predictions, class_to_rank_by
 from wekacs.review.budget import Budget, parse_budget

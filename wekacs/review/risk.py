@@ -5,14 +5,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.classifiers import WekaModel
-from wekacs.bridge.fields import unwrapped
+from wekacs.bridge.reflection import unwrapped
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.tree_nodes import Leaf
 from wekacs.data.kinds import Floats
 from wekacs.data.table import Table
 from wekacs.documents.user_text import verbatim
-from wekacs.errors import UsageError
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.rules import leaf_weights, tree_leaves
 from wekacs.review.drift import FILES_OF_A_RELEASE

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import WekacsWarning
+from wekacs.base.words import in_words
 from wekacs.data.kinds import number_text
 from wekacs.documents.user_text import rendered, verbatim
 from wekacs.documents.wording import amount, count, share
-from wekacs.errors import WekacsWarning
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.predictions import Predictions
 from wekacs.review.calibration import Band, RiskCheck
@@ -18,7 +19,6 @@ from wekacs.review.listing import FileChoice, Limit, Review, check_risks
 from wekacs.review.reasons import Reason
 from wekacs.review.risk import Risk, risk_of
 from wekacs.review.sizes import counts_lines, why_no_sizes
-from wekacs.words import in_words
 
 NO_REASON = "no metric stands out"
 

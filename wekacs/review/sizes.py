@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, unknown_name
+from wekacs.base.shell import shell_command
 from wekacs.data import Dataset, kind_of
 from wekacs.data.kinds import TEXT, Floats
 from wekacs.documents.user_text import verbatim
 from wekacs.documents.wording import amount
-from wekacs.errors import DataError, unknown_name
-from wekacs.shell import shell_command
 
 _WORDS_FOR_LINES = {"line", "lines", "nlines", "loc", "sloc", "nloc", "lloc", "ncloc", "ncss"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from wekacs.base.words import in_words
 from wekacs.data import Dataset, describe_roles
 from wekacs.study.resuming import Adopted
 from wekacs.study.store.reading import StoreReader
 from wekacs.study.store.records import NO_COST
 from wekacs.study.study_set import StudySet
 from wekacs.study.tasks import missing_cells
-from wekacs.words import in_words
 
 _MOST_SETS_APART = 5
 

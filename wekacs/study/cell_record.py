@@ -5,8 +5,8 @@ import warnings
 
 import numpy as np
 
+from wekacs.base.errors import WekacsError, WekacsWarning
 from wekacs.data.sample import Sample
-from wekacs.errors import WekacsError, WekacsWarning
 from wekacs.learners.learner import own_labels
 from wekacs.measures import Tally, tally
 from wekacs.study.store.packing import pack_class_scores, pack_scores

@@ -5,9 +5,9 @@ import hashlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from wekacs.base.errors import UsageError
 from wekacs.base.files import replacing
 from wekacs.data.overwriting import refuse_overwriting
-from wekacs.errors import UsageError
 from wekacs.study.store.database import FILE_NAME
 from wekacs.upgrade.stores import files_written
 

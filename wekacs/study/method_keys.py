@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from wekacs.errors import WekacsError
+from wekacs.base.errors import WekacsError
 from wekacs.learners import parse_learner
 from wekacs.study.plan import StudyPlan
 from wekacs.study.store.writing import StoreWriter

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack, cast
 
-from wekacs.arguments import check_count
+from wekacs.base.arguments import check_count
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.option_names import option, set_in_toml
 from wekacs.bridge.draws import checked_seed
 from wekacs.costs import Cost, CostMatrix, checked_ratio, positive_class
@@ -17,7 +18,6 @@ from wekacs.data import Dataset, as_dataset
 from wekacs.data.checks import check_columns
 from wekacs.data.roles import By
 from wekacs.data.schema import Schema, as_saved
-from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.measures import BUILT_IN, NEED_COSTS, NEED_EFFORT, NEED_POSITIVE, Measure, measure_named
 from wekacs.options.compare import CompareOptions
 from wekacs.options.declaring import declared

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wekacs.base.option_names import flag_of
+from wekacs.base.shell import shell_command
 from wekacs.bridge.install.settings import Settings
 from wekacs.costs import Cost, CostMatrix, cost_values
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset
-from wekacs.shell import shell_command
 from wekacs.study.sources import as_list, is_path
 from wekacs.study.toml_file import SETTINGS
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import wekacs
+from wekacs.base.errors import UsageError
 from wekacs.base.option_names import option
 from wekacs.bridge.jvm import is_running_weka, java_version, packages_named_in, weka_version
-from wekacs.errors import UsageError
 from wekacs.study.method_keys import MethodKeys
 from wekacs.study.plan import StudyPlan
 from wekacs.study.set_names import told_apart

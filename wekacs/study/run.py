@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.base.option_names import option
+from wekacs.base.words import in_words
 from wekacs.data.overwriting import check_is_a_name
-from wekacs.errors import UsageError, WekacsWarning
-from wekacs.evaluation import Executor
 from wekacs.learners.engines import EngineMismatchError, checked_engine
 from wekacs.measures import NEED_DEFECTS, NEED_EFFORT
+from wekacs.running import Executor
 from wekacs.study.announcing import Watcher, announce
 from wekacs.study.folder import FOLDS, Folder
 from wekacs.study.method_keys import MethodKeys
@@ -23,7 +24,6 @@ from wekacs.study.set_names import told_apart
 from wekacs.study.store.writing import StoreWriter
 from wekacs.study.study_results import StudyResults
 from wekacs.study.tasks import missing_tasks
-from wekacs.words import in_words
 
 
 def run_study(

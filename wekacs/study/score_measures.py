@@ -12,8 +12,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import WekacsWarning, describe_error
 from wekacs.data.kinds import Floats, Ints, Mask
-from wekacs.errors import WekacsWarning, describe_error
 from wekacs.measures import Measure, ScoredFold, from_classes, from_scores
 from wekacs.measures.scores import by_falling_score
 from wekacs.measures.tally import area_under_roc

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data import Dataset, as_dataset, catalogue
 from wekacs.data.folders import data_files, is_folder
-from wekacs.errors import DataError, UsageError, unknown_name
 from wekacs.options.declaring import Option, declared
 from wekacs.options.read import SetReadOptions
 from wekacs.validation.projects import check_folder_order

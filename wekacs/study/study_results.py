@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.option_names import option
 from wekacs.data import write_csv
 from wekacs.data.kinds import number_text
-from wekacs.errors import UsageError, unknown_name
 from wekacs.measures import BUILT_IN, NEED_COSTS, NEED_DEFECTS, NEED_EFFORT, NEED_POSITIVE
 from wekacs.study.fold_table import measures_of, planned_cells, pooled_measures
 from wekacs.study.folder import FOLDS, Folder

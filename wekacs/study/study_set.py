@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.costs import Cost, CostMatrix, cost_values, positive_class
 from wekacs.data import Dataset, kind_of
 from wekacs.data.checks import Finding
@@ -17,7 +18,6 @@ from wekacs.data.kinds import Floats, number_text
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.data.seen_rows import describe_overlap
-from wekacs.errors import DataError, UsageError, WekacsWarning, unknown_name
 from wekacs.learners.text_columns import warn_of_unread_text
 from wekacs.study.store import packing
 from wekacs.study.store.records import NO_COST, StoredSet, storable

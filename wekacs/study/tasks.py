@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from wekacs.evaluation import Job, Task
 from wekacs.learners.engines import StudySize
+from wekacs.running import Job, Task
 from wekacs.study.cell_record import scored, scored_without_costs
 from wekacs.study.method_keys import MethodKeys
 from wekacs.study.plan import StudyPlan

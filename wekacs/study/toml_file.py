@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from wekacs.base.encoding import decode
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.data.formats.suffixes import PACKINGS, TABLES
-from wekacs.errors import UsageError, unknown_name
 from wekacs.options.compare import StudyOptions
 from wekacs.options.declaring import Option, declared
 from wekacs.options.read import StudyReadOptions

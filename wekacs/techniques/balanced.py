@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from wekacs.base.errors import UsageError
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 from wekacs.learners import Learner
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.technique import Technique, WekaTwin

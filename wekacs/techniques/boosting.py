@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.arguments import flag, one_of, whole
+from wekacs.base.arguments import flag, one_of, whole
 from wekacs.bridge.draws import Random
 from wekacs.costs.arithmetic import (
     TOLERANCE,

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.costs.arithmetic import regrets, row_totals
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 from wekacs.learners import Model
 from wekacs.techniques.predictors import LeastCost
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekacs.arguments import whole
+from wekacs.base.arguments import whole
 from wekacs.bridge import draws
 from wekacs.costs.arithmetic import TOLERANCE, least_cost_labels, row_totals
 from wekacs.data.kinds import Floats

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from wekacs.base.errors import UsageError
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 from wekacs.learners import Learner
 from wekacs.learners.deferred import deferring
 from wekacs.learners.engines import EngineUse, engine_around, using

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
 from wekacs.bridge.draws import Random
 from wekacs.data.dataset import checked_weights
 from wekacs.data.sample import Sample
-from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.learners import Learner, Model
 from wekacs.learners.filter_steps import WekaStep
 from wekacs.learners.from_estimators import step_of

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekacs.arguments import above_zero, flag
+from wekacs.base.arguments import above_zero, flag
+from wekacs.base.errors import UsageError
 from wekacs.bridge.draws import Random
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 from wekacs.techniques.costs import Costs
 
 _MOST_ROWS = 20_000_000

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekacs.arguments import above_zero, flag, whole
+from wekacs.base.arguments import above_zero, flag, whole
+from wekacs.base.errors import UsageError
 from wekacs.bridge.draws import Random
 from wekacs.bridge.synthesis import synthetic_rows
 from wekacs.costs.arithmetic import total
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError
 from wekacs.learners import Learner, Model
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.sampling import check_growth, growth_by_cost, rarest_class

@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.grammar import is_import_path, option_word, parse_settings, split_words
-from wekacs.errors import UsageError, unknown_name
 from wekacs.techniques.balanced import Balanced, balanced, unbalanced
 from wekacs.techniques.built_in import BUILT_IN
 from wekacs.techniques.own import Own, Sampler

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wekacs.arguments import whole
+from wekacs.base.arguments import whole
 from wekacs.bridge.draws import Random
 from wekacs.data.sample import Sample
 from wekacs.learners import Learner, Model

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from wekacs.base.errors import UsageError
 from wekacs.base.grammar import split_list
-from wekacs.errors import UsageError
 from wekacs.learners import Learner, as_learner
 from wekacs.learners import spelling as learner_spelling
 from wekacs.learners.filter_steps import SHORT_STEPS

@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wekacs.errors import WekacsError, describe_error
+from wekacs.base.errors import WekacsError, describe_error
 from wekacs.user_code.fingerprint import is_installed
 
 T = TypeVar("T")

@@ -11,8 +11,8 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
+from wekacs.base.errors import UsageError, describe_error
 from wekacs.base.grammar import parse_options
-from wekacs.errors import UsageError, describe_error
 from wekacs.user_code.fingerprint import is_installed
 
 _folders: contextvars.ContextVar[tuple[Path, ...]] = contextvars.ContextVar("folders", default=())

@@ -7,11 +7,11 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wekacs.errors import WekacsWarning
+from wekacs.base.errors import WekacsWarning
+from wekacs.base.words import in_words
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
 from wekacs.validation.stacking import class_places, rows_under, stacked
 from wekacs.validation.validation import Fold, Split, Subject, Test, Validation, signature_of
-from wekacs.words import in_words
 
 
 class Transfer(NamedTuple):

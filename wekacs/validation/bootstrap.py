@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wekacs.arguments import check_count
+from wekacs.base.arguments import check_count
 from wekacs.bridge.draws import Random
 from wekacs.validation.validation import Subject
 from wekacs.validation.within_set import Parts, WithinSet

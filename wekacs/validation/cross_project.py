@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wekacs.errors import UsageError, unknown_name
+from wekacs.base.errors import UsageError, unknown_name
+from wekacs.base.words import in_words
 from wekacs.validation.across_sets import AcrossSets, Transfer
 from wekacs.validation.projects import project_of, software_of
 from wekacs.validation.validation import Subject
-from wekacs.words import in_words
 
 _SOURCES = {"pooled": "all other projects", "pairs": "each set of another project"}
 

@@ -3,10 +3,10 @@
 import warnings
 from dataclasses import dataclass
 
-from wekacs.arguments import check_count
+from wekacs.base.arguments import check_count
+from wekacs.base.errors import UsageError, WekacsWarning
 from wekacs.bridge import draws
 from wekacs.data.sample import Sample
-from wekacs.errors import UsageError, WekacsWarning
 from wekacs.validation.validation import Subject
 from wekacs.validation.within_set import Parts, WithinSet
 

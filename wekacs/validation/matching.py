@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from wekacs.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError
+from wekacs.base.words import in_words, named
 from wekacs.validation.validation import Subject
-from wekacs.words import in_words, named
 
 _MOST_KINDS_NAMED = 4
 

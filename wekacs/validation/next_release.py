@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from wekacs.base.errors import UsageError, unknown_name
+from wekacs.base.words import in_words
 from wekacs.data.mined import warn_of_shared_fixes
-from wekacs.errors import UsageError, unknown_name
 from wekacs.validation.across_sets import AcrossSets, Transfer
 from wekacs.validation.projects import in_release_order, project_of
 from wekacs.validation.validation import Subject
-from wekacs.words import in_words
 
 _SOURCES = {"previous": "the previous release", "all": "all earlier releases"}
 

@@ -4,8 +4,8 @@ import math
 import numbers
 from dataclasses import dataclass
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.draws import Random
-from wekacs.errors import UsageError
 from wekacs.validation.validation import Subject
 from wekacs.validation.within_set import Parts, WithinSet
 

@@ -4,12 +4,12 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.words import in_words
 from wekacs.data import Dataset
 from wekacs.data.catalogue import ENTRIES
 from wekacs.data.releases import AmbiguousDatesError, is_dated, release_ranks, split_version
-from wekacs.errors import UsageError, WekacsWarning
 from wekacs.validation.validation import Subject
-from wekacs.words import in_words
 
 
 def project_of(subject: Subject) -> str | None:

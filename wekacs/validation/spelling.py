@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.grammar import is_import_path, parse_settings, split_words
-from wekacs.errors import UsageError, unknown_name
 from wekacs.user_code import built, built_from_words
 from wekacs.validation.bootstrap import Bootstrap
 from wekacs.validation.cross_project import CrossProject

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from wekacs.base.errors import UsageError, WekacsError, describe_error
 from wekacs.data import as_nominal, kind_of
 from wekacs.data.kinds import Ints
-from wekacs.errors import UsageError, WekacsError, describe_error
 from wekacs.user_code import one_line
 from wekacs.validation.validation import Fold, Subject, signature_of
 from wekacs.validation.within_set import Parts, WithinSet

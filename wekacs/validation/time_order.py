@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekacs.arguments import check_count
+from wekacs.base.arguments import check_count
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
 from wekacs.data import as_floats, kind_of
 from wekacs.data.kinds import Floats, Ints, number_text
-from wekacs.errors import DataError, UsageError, WekacsWarning
 from wekacs.validation.validation import Fold, Subject, signature_of
 from wekacs.validation.within_set import Parts, WithinSet
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import filelock
 
+from wekacs.base.errors import UsageError, WekacsWarning, unknown_name
 from wekacs.bridge.families import SCHEME_PACKAGES
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.package_sources import by_name, unpack
 from wekacs.bridge.install.packages import Package, classes_of, installed
 from wekacs.bridge.install.poms import meets
-from wekacs.errors import UsageError, WekacsWarning, unknown_name
 
 
 def install(sources: Sequence[str], home: Path) -> list[Package]:

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import platformdirs
 
+from wekacs.base.errors import UsageError
 from wekacs.base.files import replacing
-from wekacs.errors import UsageError
 
 WEKA_GROUP = "nz.ac.waikato.cms.weka"
 

@@ -5,9 +5,9 @@ import re
 import zipfile
 from urllib.parse import urlsplit
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.install import maven, versions
 from wekacs.bridge.install.packages import properties
-from wekacs.errors import UsageError
 
 
 def address() -> str:

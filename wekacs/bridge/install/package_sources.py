@@ -6,11 +6,11 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
+from wekacs.base.errors import UsageError, unknown_name
 from wekacs.bridge.install import maven, package_list, poms
 from wekacs.bridge.install.missing_classes import official_packages, packages_with
 from wekacs.bridge.install.packages import DESCRIPTION, Package, classes_of
 from wekacs.bridge.install.versions import published_as
-from wekacs.errors import UsageError, unknown_name
 
 _NAME = r"[A-Za-z0-9][\w.-]*"
 _FETCH_AGAIN = " Delete it, and it will be fetched again."

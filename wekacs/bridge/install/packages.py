@@ -13,7 +13,7 @@ from pathlib import Path
 import platformdirs
 
 from wekacs.base.encoding import decode
-from wekacs.errors import WekacsWarning
+from wekacs.base.errors import WekacsWarning
 
 DESCRIPTION = "Description.props"
 

@@ -8,10 +8,10 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from wekacs.base.errors import JavaError, UsageError
 from wekacs.base.files import replacing
 from wekacs.bridge.install.packages import DESCRIPTION, weka_home
 from wekacs.bridge.install.settings import OWN_JAR, Settings, locale_for_java
-from wekacs.errors import JavaError, UsageError
 
 _NAME = "wekacs"
 _PROPERTIES = """\

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 import jgo.maven
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.install import maven
-from wekacs.errors import UsageError
 
 _WEKA_ITSELF = ("weka-dev", "weka-stable")
 _AT_RUN_TIME = (None, "compile", "runtime")

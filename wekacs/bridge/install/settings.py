@@ -10,9 +10,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from wekacs.base.errors import JavaError, UsageError
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.packages import Package, classes_of, installed, own_home, weka_home
-from wekacs.errors import JavaError, UsageError
 
 OWN_JAR = Path(__file__).parent.with_name("wekacs.jar")
 VARIABLES = {

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import platformdirs
 
+from wekacs.base.errors import JavaError, UsageError
 from wekacs.base.files import replacing
 from wekacs.bridge.install import maven
 from wekacs.bridge.install.packages import properties
-from wekacs.errors import JavaError, UsageError
 
 BUNDLED = "3.9.7"
 LAST_OF_LINE = {"3.6": "3.6.14", "3.7": "3.7.13", "3.8": "3.8.7", "3.9": BUNDLED}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from wekacs.base.errors import unknown_name
 from wekacs.data.catalogue.entries import ENTRIES, Entry, groups, names
-from wekacs.errors import unknown_name
 
 
 def named(words: Sequence[str]) -> list[Entry]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from wekacs.errors import DataError
+from wekacs.base.errors import DataError
 
 WEKA_EXAMPLES = ("iris", "diabetes", "vote", "machine-cpu")
 

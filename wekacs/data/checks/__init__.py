@@ -2,11 +2,11 @@
 
 import warnings
 
+from wekacs.base.errors import WekacsWarning
 from wekacs.data.checks import identifiers, leaks, quantity, variants, wrong_class
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.finding import Finding, headline
 from wekacs.data.dataset import Dataset
-from wekacs.errors import WekacsWarning
 
 __all__ = ["Finding", "check_columns", "findings_of", "headline"]
 

@@ -7,11 +7,11 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import DataError
 from wekacs.data import labels
 from wekacs.data.checks import names
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import Floats, Mask, as_nominal, kind_of
-from wekacs.errors import DataError
 
 Codes = npt.NDArray[np.intp]
 

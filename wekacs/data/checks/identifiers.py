@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from wekacs.base.words import in_words
 from wekacs.data.checks import columns, names, numbering
 from wekacs.data.checks.columns import Codes, View
 from wekacs.data.checks.finding import Finding, options
@@ -13,7 +14,6 @@ from wekacs.data.checks.numbering import FEW_ROWS
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, as_floats, kind_of
 from wekacs.data.releases import STAGE
-from wekacs.words import in_words
 
 DATES = "dates"
 _ORIGIN = "project or version"

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wekacs.data.checks import columns, cuts, names
+from wekacs.base.words import named
+from wekacs.data.checks import columns, names, thresholds
 from wekacs.data.checks.columns import Codes, View
 from wekacs.data.checks.finding import Finding, options
 from wekacs.data.checks.overlap import Overlap
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, Mask, as_floats, kind_of
-from wekacs.words import named
 
 # The least MCC of a copy. Of honest columns, one vote in Congress reaches 0.91 with the party, and
 # one coupling metric 0.82 with defects.
@@ -186,8 +186,8 @@ class _TwoClasses:
             values = as_floats(column)
             if np.count_nonzero(values[faulty] > values[clean]) < _SUSPECT_COPY * len(faulty):
                 continue
-            cut = cuts.best_cut(values, self._faulty)
-            is_exact = cut.mcc >= cuts.NEARLY_EXACT and cut.both >= _BLURRED_ROWS
+            cut = thresholds.best_cut(values, self._faulty)
+            is_exact = cut.mcc >= thresholds.NEARLY_EXACT and cut.both >= _BLURRED_ROWS
             if is_exact and cut.is_beyond_chance(self._tries):
                 found.add(name)
         return found
@@ -201,12 +201,12 @@ class _TwoClasses:
             pairs = []
             if kind_of(column) == "numeric":
                 pairs.append((as_floats(column), classes))
-            if most is not None and (grades := cuts.grades_of(column)) is not None:
+            if most is not None and (grades := thresholds.grades_of(column)) is not None:
                 pairs.append((most, grades))
-            least = _SUSPECT_COPY if names.is_of_defects(name) else cuts.NEARLY_EXACT
+            least = _SUSPECT_COPY if names.is_of_defects(name) else thresholds.NEARLY_EXACT
             for count, grades in pairs:
-                is_likely = cuts.cuts_of(count[probe], grades[probe], _WORTH_A_LOOK)
-                if is_likely and cuts.is_cut_from(count, grades, self._tries, least):
+                is_likely = thresholds.cuts_of(count[probe], grades[probe], _WORTH_A_LOOK)
+                if is_likely and thresholds.is_cut_from(count, grades, self._tries, least):
                     found.add(name)
         return found
 
@@ -309,4 +309,4 @@ def _number_splits(values: Floats, faulty: Mask, anywhere: bool) -> Iterator[Ove
     yield Overlap.of(values < np.fmax.reduce(values), faulty)
     yield Overlap.of(np.isnan(values), faulty)
     if anywhere:
-        yield cuts.best_cut(values, faulty)
+        yield thresholds.best_cut(values, faulty)

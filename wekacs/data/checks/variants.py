@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from wekacs.base.words import in_words
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.finding import Finding, options
 from wekacs.data.classes import spellings
 from wekacs.data.kinds import kind_of
-from wekacs.words import in_words
 
 _MOST_GROUPS = 3
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from wekacs.data.checks import columns, cuts, identifiers, issues, leaks, names, quantity
+from wekacs.base.words import in_words, named
+from wekacs.data.checks import columns, identifiers, issues, leaks, names, quantity, thresholds
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.finding import Finding, options
 from wekacs.data.checks.overlap import Overlap
@@ -14,7 +15,6 @@ from wekacs.data.dataset import Dataset
 from wekacs.data.identifiers import FEW_LABELS, identifies_rows
 from wekacs.data.kinds import as_floats, kind_of
 from wekacs.data.roles import By
-from wekacs.words import in_words, named
 
 _OFTEN_EMPTY = 0.2
 _MOST_FAULTY = 0.6
@@ -206,9 +206,9 @@ def _would_do_as_well(data: Dataset, better: pd.Series) -> bool:
         return True
     if kind_of(better) != "numeric" or (is_part and kind_of(last) == "numeric"):
         return False
-    grades = cuts.grades_of(last)
+    grades = thresholds.grades_of(last)
     is_count = not columns.is_flag(better)
-    return is_count and grades is not None and cuts.is_cut_from(as_floats(better), grades, 1)
+    return is_count and grades is not None and thresholds.is_cut_from(as_floats(better), grades, 1)
 
 
 def _sums_up(data: Dataset, family: list[str]) -> bool:

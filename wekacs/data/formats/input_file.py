@@ -4,7 +4,7 @@ import os
 import warnings
 from dataclasses import dataclass
 
-from wekacs.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, UsageError, WekacsWarning
 
 _DEFAULTS = {"max_line_length": 16_000_000, "max_columns": 200_000, "max_bytes": 2**30}
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from wekacs.base.errors import UsageError
 from wekacs.base.files import StrPath, replacing
 from wekacs.data.formats.suffixes import NOT_WRITTEN, suffix_of
-from wekacs.errors import UsageError
 
 
 @contextlib.contextmanager

@@ -7,6 +7,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import WekacsError, describe_error
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.cells import cell_texts, stored_text
 from wekacs.data.formats.csv.layout import Cells
@@ -15,7 +16,6 @@ from wekacs.data.formats.input_file import InputFile
 from wekacs.data.formats.text import shown
 from wekacs.data.kinds import label_text
 from wekacs.data.options import Options
-from wekacs.errors import WekacsError, describe_error
 
 _BYTES_A_CELL = 8
 

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from wekacs.base.shell import shell_command
 from wekacs.data.formats.input_file import InputFile
 from wekacs.data.formats.suffixes import without_packing
-from wekacs.shell import shell_command
 
 _BINARY = {
     rb"\xac\xed\x00\x05": "a Java object, such as a Weka model",

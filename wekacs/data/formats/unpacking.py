@@ -15,10 +15,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from wekacs.base.errors import WekacsError
+from wekacs.base.words import first_few
 from wekacs.data.formats.input_file import InputFile
 from wekacs.data.formats.suffixes import DOCUMENTS, TABLES, suffix_of
-from wekacs.errors import WekacsError
-from wekacs.words import first_few
 
 _CHUNK = 1 << 20
 _MOST_LAYERS = 4

@@ -1,10 +1,10 @@
 """What Weka's own tools will make of a table that wekacs wrote."""
 
+from wekacs.base.errors import DataError
+from wekacs.base.shell import shell_command
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.numbers import is_number
 from wekacs.data.kinds import kind_of
-from wekacs.errors import DataError
-from wekacs.shell import shell_command
 
 
 def weka_notes(data: Dataset, format: str) -> list[str]:

@@ -14,6 +14,8 @@ from xml.etree import ElementTree
 
 import python_calamine as calamine
 
+from wekacs.base.errors import describe_error
+from wekacs.base.words import first_few
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.cells import stored_text
 from wekacs.data.formats.csv.layout import Cells, Record, find_header, find_table
@@ -24,8 +26,6 @@ from wekacs.data.formats.text import shown
 from wekacs.data.formats.unpacking import Unpacked
 from wekacs.data.formats.xlsx import SheetXml, Uncomputed, cell_address, sheet_parts
 from wekacs.data.options import Options
-from wekacs.errors import describe_error
-from wekacs.words import first_few
 
 # calamine holds every cell between the first and the last that is filled, at this size.
 _BYTES_A_CELL = 32

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.bridge.calls import java_errors, java_ints, long_call
 from wekacs.bridge.classifiers import checked_probabilities
 from wekacs.bridge.jvm import java_class, weka_version
@@ -15,7 +16,6 @@ from wekacs.bridge.transfer import column_store, java_arrays
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
 from wekacs.learners.learner import Learner
 from wekacs.learners.stock import WekaLearner
 

@@ -4,11 +4,11 @@ import functools
 
 import scipy
 
+from wekacs.base.words import in_words
 from wekacs.documents.wording import count, p_clause
 from wekacs.papers.claims import ALPHA, Claim, Ruling
 from wekacs.papers.liu2006 import paper
 from wekacs.papers.liu2006.results import LiuResults
-from wekacs.words import in_words
 
 # A claim about data sets in general says nothing on fewer than this.
 LEAST_SETS = 8

@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 import scipy
 
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Figure, Paragraph, Section
 from wekacs.documents.wording import count, p_clause
 from wekacs.papers.claims import Judgement
@@ -14,7 +15,6 @@ from wekacs.papers.liu2006.results import TABLE2_COLUMNS, Curves, LiuResults
 from wekacs.papers.protocol import FOLDS, levels
 from wekacs.papers.reproduction import OTHERS_FOLDER, Reproduction
 from wekacs.report.saving import csv_bytes
-from wekacs.words import in_words
 
 
 class Liu2006(Reproduction):

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Paragraph, TableBlock
 from wekacs.documents.wording import count
 from wekacs.papers.liu2006 import paper
 from wekacs.papers.liu2006.results import Curves
 from wekacs.report.tables import table_of
-from wekacs.words import in_words
 
 _NAMES = {"c45": "C4.5", "c45cs": "C45CS", "b_c45cs": "B-C45CS", "min": "min"}
 _SWAPPED = ["sick", "hypothyroid"]

@@ -6,12 +6,12 @@ import pandas as pd
 import scipy
 
 from wekacs import analysis
+from wekacs.base.words import in_words
 from wekacs.documents.wording import number, p_clause, ratio
 from wekacs.papers.claims import ALPHA, Claim, Ruling
 from wekacs.papers.protocol import FOLDS
 from wekacs.papers.seliya2011 import paper
 from wekacs.papers.seliya2011.results import SeliyaResults, by_ratio
-from wekacs.words import in_words
 
 _LEAST_CORRELATION = 0.9
 _LOW_RATIO = 25

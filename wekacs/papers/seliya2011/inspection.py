@@ -4,13 +4,13 @@ import itertools
 
 import pandas as pd
 
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Figure, Paragraph
 from wekacs.documents.wording import number, ratio
 from wekacs.papers.seliya2011 import paper
 from wekacs.report.captions import technique_in_words
 from wekacs.report.figures.plots import linear_lines
 from wekacs.report.tables import table_of
-from wekacs.words import in_words
 
 _EVERYTHING = "pec_inspect_everything"
 # A model that flags every module ties with the policy, but for rounding.

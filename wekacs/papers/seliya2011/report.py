@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from wekacs import analysis
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Figure, Paragraph, Section
 from wekacs.documents.wording import count
 from wekacs.papers.claims import ALPHA, Judgement
@@ -13,7 +14,6 @@ from wekacs.papers.seliya2011.results import SeliyaResults
 from wekacs.report.figures import plots
 from wekacs.report.figures.plots import linear_lines
 from wekacs.report.tables import table_of
-from wekacs.words import in_words
 
 _COST = "Cost per example (true PEC)"
 _FACTOR_WORDS = {"dataset": "data set", "cost_ratio": "cost ratio"}

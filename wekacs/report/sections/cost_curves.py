@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 
 from wekacs import analysis
 from wekacs.analysis.ranking import POLICIES
+from wekacs.base.errors import DataError
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Figure, Paragraph, Section
 from wekacs.documents.user_text import printable
-from wekacs.errors import DataError
 from wekacs.report.averages import means_by, scores_of
 from wekacs.report.captions import cut_short
 from wekacs.report.cost_tables import shared_ratios
@@ -18,7 +19,6 @@ from wekacs.report.figures import plots
 from wekacs.report.figures.theme import style, themed
 from wekacs.report.findings import Findings
 from wekacs.report.tables import table_of
-from wekacs.words import in_words
 
 _MOST_COST_CURVES = 8
 

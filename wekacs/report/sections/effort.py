@@ -4,16 +4,16 @@ import pandas as pd
 
 from wekacs.analysis import effort_measures
 from wekacs.analysis.frames import with_method
+from wekacs.base.errors import DataError
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Notice, Paragraph, Section
 from wekacs.documents.wording import percent
-from wekacs.errors import DataError
 from wekacs.measures import NEED_DEFECTS
 from wekacs.report.averages import METHOD, means_by, pooled_runs, scores_of
 from wekacs.report.captions import averaging, technique_in_words
 from wekacs.report.findings import Findings
 from wekacs.report.question import has_positive
 from wekacs.report.tables import table_of
-from wekacs.words import in_words
 
 BASELINE = "smallest first"
 _MEASURES = ["recall", "popt"]

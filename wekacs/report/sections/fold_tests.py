@@ -6,6 +6,7 @@ import pandas as pd
 
 from wekacs import analysis
 from wekacs.analysis.effect_groups import FORMS
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Figure, Paragraph
 from wekacs.documents.wording import count
 from wekacs.report.captions import averaging
@@ -14,7 +15,6 @@ from wekacs.report.findings import Findings, gaps_known
 from wekacs.report.question import ALPHA
 from wekacs.report.sections.ranking import INTERVAL
 from wekacs.report.tables import table_of
-from wekacs.words import in_words
 
 _FACTORS = {
     "technique": "technique",

@@ -7,13 +7,13 @@ import pandas as pd
 
 from wekacs.analysis.frames import KEYS, SPLIT
 from wekacs.analysis.ranking import POLICIES
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Paragraph, Section, TableBlock
 from wekacs.documents.wording import number
 from wekacs.report import captions
 from wekacs.report.captions import gaps, noted
 from wekacs.report.findings import Findings
 from wekacs.report.tables import table_of
-from wekacs.words import in_words
 
 _USUAL = ["pec", "tpr", "fpr", "precision", "fm", "gm", "acr", "mcc", "auc"]
 _FURTHER = ["balance", "kappa", "brier", "auprc", "ifa"]

@@ -9,10 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from wekacs.analysis.score_curves import effort_curve, precision_recall_curve, roc_curve
+from wekacs.base.errors import DataError
 from wekacs.data.kinds import Floats
 from wekacs.documents.blocks import Block, Figure
 from wekacs.documents.user_text import printable
-from wekacs.errors import DataError
 from wekacs.measures import NEED_DEFECTS
 from wekacs.report.averages import METHOD, scores_of
 from wekacs.report.captions import averaging

@@ -6,6 +6,7 @@ import pandas as pd
 
 from wekacs import analysis
 from wekacs.analysis.effect_groups import FORMS
+from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Figure, Notice, Paragraph, Section
 from wekacs.documents.wording import count, p_clause
 from wekacs.report.captions import averaging
@@ -15,7 +16,6 @@ from wekacs.report.question import ALPHA
 from wekacs.report.sections import fold_tests
 from wekacs.report.tables import table_of
 from wekacs.report.uncertainty import LEAST_UNITS
-from wekacs.words import in_words
 
 OVERSTATED = (
     "ANOVA over folds overstates significance, and so does Tukey's HSD: they count each fold as "

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
+from wekacs.base.errors import DataError, UsageError, WekacsError, WekacsWarning
 from wekacs.base.option_names import option
-from wekacs.errors import DataError, UsageError, WekacsError, WekacsWarning
 from wekacs.study.store import layout
 from wekacs.study.store.packing import DamagedError, unpacking
 from wekacs.upgrade.stores import upgrade_store

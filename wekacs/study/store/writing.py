@@ -10,10 +10,10 @@ from typing import Self
 
 import numpy as np
 
+from wekacs.base.errors import UsageError
 from wekacs.base.option_names import option
-from wekacs.errors import UsageError
-from wekacs.evaluation import Failure, Outcome
 from wekacs.measures import Tally
+from wekacs.running import Failure, Outcome
 from wekacs.study.store import layout, packing
 from wekacs.study.store.database import FILE_NAME, Database
 from wekacs.study.store.reading import StoreReader

@@ -6,12 +6,12 @@ import math
 import re
 from dataclasses import dataclass, field
 
+from wekacs.base.words import first_few
 from wekacs.data.formats.arff.dates import DEFAULT_PATTERN, DatePattern
 from wekacs.data.formats.arff.tokens import BadValue, is_mark, java_number, split_weight, tokens
 from wekacs.data.formats.text import Text, shown
 from wekacs.data.kinds import Kind
 from wekacs.data.mined import Mined
-from wekacs.words import first_few
 
 # A comment that holds what ARFF has no words for, such as the target and the identifiers.
 ROLES_COMMENT = "% wekacs: "

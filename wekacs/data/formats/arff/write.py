@@ -10,6 +10,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from wekacs.base.errors import DataError, WekacsWarning
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.arff.dates import DEFAULT_PATTERN, EXACT_PATTERN, DatePattern
 from wekacs.data.formats.arff.header import ROLES_COMMENT
@@ -17,7 +18,6 @@ from wekacs.data.formats.arff.tokens import quote
 from wekacs.data.formats.cells import cell_texts, row_blocks
 from wekacs.data.kinds import as_floats, kind_of, number_text
 from wekacs.data.mined import Mined
-from wekacs.errors import DataError, WekacsWarning
 
 Speller = Callable[[Any], str]
 

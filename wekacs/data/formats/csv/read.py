@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import DataError
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.dates import date_readings
 from wekacs.data.formats.csv.layout import Cells, clean, read_cells
@@ -17,7 +18,6 @@ from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import kind_of, nominal_column
 from wekacs.data.options import Options, listed
 from wekacs.data.roles import NAMES_ROWS
-from wekacs.errors import DataError
 
 MISSING = frozenset({"", "?", "NA"})
 _NO_VALUE = re.compile(r"#.*|\W*|n/?a|n\.a\.|null|nil|none|missing|unknown|error", re.IGNORECASE)

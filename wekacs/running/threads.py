@@ -9,7 +9,7 @@ import time
 import weakref
 from collections.abc import Generator, Iterator
 
-from wekacs.evaluation.task import Outcome, Task, run_task
+from wekacs.running.task import Outcome, Task, run_task
 
 _BATCH_SECONDS = 0.25
 _SECONDS_AT_EXIT = 5

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wekacs.errors import UsageError
+from wekacs.base.errors import UsageError
 
 
 def flag(owner: object, name: str) -> bool:

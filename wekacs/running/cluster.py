@@ -14,12 +14,12 @@ from typing import Any
 import distributed
 
 import wekacs
+from wekacs.base.errors import UsageError, WekacsError, WekacsWarning
+from wekacs.base.shell import shell_command
 from wekacs.bridge.jvm import packages_named_in, start, weka_version
 from wekacs.data.table import Table
-from wekacs.errors import UsageError, WekacsError, WekacsWarning
-from wekacs.evaluation.parcels import Parcel, packed, run_parcel
-from wekacs.evaluation.task import Failure, Outcome, Task
-from wekacs.shell import shell_command
+from wekacs.running.shipping import Parcel, packed, run_parcel
+from wekacs.running.task import Failure, Outcome, Task
 
 _CONNECT_SECONDS = 10
 _FIRST_WORKER_SECONDS = 120

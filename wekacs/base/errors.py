@@ -4,7 +4,7 @@ import difflib
 import textwrap
 from collections.abc import Iterable
 
-from wekacs.words import first_few
+from wekacs.base.words import first_few
 
 _MOST_CHOICES_LISTED = 12
 _LONGEST_FOREIGN_MESSAGE = 300

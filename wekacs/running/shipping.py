@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
+from wekacs.base.errors import describe_error
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
-from wekacs.errors import describe_error
-from wekacs.evaluation.task import Failure, Job, Outcome, Task, failures, run_task
+from wekacs.running.task import Failure, Job, Outcome, Task, failures, run_task
 from wekacs.techniques import Method
 from wekacs.user_code import is_installed
 

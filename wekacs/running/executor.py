@@ -4,11 +4,11 @@ import importlib.util
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
-from wekacs.arguments import check_count
+from wekacs.base.arguments import check_count
+from wekacs.base.errors import UsageError
 from wekacs.data.table import Table
-from wekacs.errors import UsageError
-from wekacs.evaluation.task import Outcome, Task
-from wekacs.evaluation.threads import run_on_threads
+from wekacs.running.task import Outcome, Task
+from wekacs.running.threads import run_on_threads
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,6 @@ class Executor:
         """Batches of outcomes as they finish. The tasks' rows are those of `tables`."""
         if not self.scheduler:
             return run_on_threads(tasks, self.threads)
-        from wekacs.evaluation.cluster import run_on_cluster
+        from wekacs.running.cluster import run_on_cluster
 
         return run_on_cluster(tasks, tables, self.scheduler)
