@@ -2,9 +2,14 @@
 
 from . import analysis as analysis
 from .advice import Advisor as Advisor
+from .base.errors import ColumnWarning as ColumnWarning
 from .base.errors import DataError as DataError
+from .base.errors import DataWarning as DataWarning
 from .base.errors import JavaError as JavaError
+from .base.errors import ModelWarning as ModelWarning
+from .base.errors import SetupWarning as SetupWarning
 from .base.errors import UsageError as UsageError
+from .base.errors import ValidationWarning as ValidationWarning
 from .base.errors import WekacsError as WekacsError
 from .base.errors import WekacsWarning as WekacsWarning
 from .bridge.instances import from_instances as from_instances

@@ -3,11 +3,10 @@
 import os
 import shutil
 import tempfile
-import warnings
 import weakref
 from typing import Any, Unpack, cast
 
-from wekacs.base.errors import WekacsWarning, unknown_name
+from wekacs.base.errors import ModelWarning, unknown_name, warn
 from wekacs.base.public import public
 from wekacs.options.compare import CompareOptions
 from wekacs.options.declaring import takes_options
@@ -112,7 +111,7 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
         write_report(study)
     warn_of_failures(study)
     for sentence in idle_boosters(study):
-        warnings.warn(sentence, WekacsWarning, stacklevel=3)
+        warn(ModelWarning, sentence)
     return cast(Study, study)
 
 
@@ -121,10 +120,9 @@ def warn_of_failures(study: StudyResults) -> None:
     causes = study.failures["message"].astype(str).str.replace(r"\d+", "", regex=True)
     for _, cells in study.failures.groupby(causes, sort=False):
         first = cells.iloc[0]
-        warnings.warn(
+        warn(
+            ModelWarning,
             f"{len(cells):,} of {study.planned:,} evaluations failed, such as {first['technique']} "
             f"over {first['learner']} on {first['dataset']}, run {first['run']}, "
             f"fold {first['fold']}. {first['message']}",
-            WekacsWarning,
-            stacklevel=4,
         )

@@ -1,7 +1,6 @@
 """The estimator that chooses inside `fit`."""
 
 import contextlib
-import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, Self
@@ -23,7 +22,7 @@ from wekacs.advice.size import size_column, size_learner
 from wekacs.advice.trials import Trainer
 from wekacs.advice.winner import train, train_winner, usable_rows
 from wekacs.base.arguments import flag, whole
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import ColumnWarning, DataError, UsageError, warn
 from wekacs.base.public import public
 from wekacs.base.shell import shell_command
 from wekacs.costs import Cost, positive_class
@@ -204,13 +203,12 @@ class Advisor(Classifier):
 def _warn_of_many_labels(header: Header) -> None:
     for column in header.features:
         if len(column.labels) >= _MANY_LABELS:
-            warnings.warn(
+            warn(
+                ColumnWarning,
                 f"Column {column.name!r} has {len(column.labels):,} labels, and a tree grows a "
                 "branch for each wherever it tests that column, so the advice may take long and "
                 "need gigabytes. Merge the rare labels, or leave the column out with "
                 f"--ignore {shell_command([column.name])} (in Python, drop it).",
-                WekacsWarning,
-                stacklevel=3,
             )
 
 

@@ -1,10 +1,8 @@
 """Size alone: the model that any other has to beat."""
 
-import warnings
-
 import numpy as np
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ModelWarning, warn
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset
 from wekacs.data.header import Header
@@ -38,9 +36,5 @@ def size_column(data: Dataset) -> str | None:
         why = "holds a negative or infinite size"
     else:
         return data.effort
-    warnings.warn(
-        f"Size alone is not tried, since the effort column {data.effort!r} {why}.",
-        WekacsWarning,
-        stacklevel=3,
-    )
+    warn(ModelWarning, f"Size alone is not tried, since the effort column {data.effort!r} {why}.")
     return None

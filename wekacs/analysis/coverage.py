@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from wekacs.analysis.frames import SPLIT, cell_numbers, fold_keys, sums_by_cell, warn_caller
+from wekacs.analysis.frames import SPLIT, cell_numbers, fold_keys, sums_by_cell
+from wekacs.base.errors import ValidationWarning, warn
 
 ON_SHARED_FOLDS = "Each pair is tested on the folds that both have."
 
@@ -42,7 +43,8 @@ def _warn(folds: pd.DataFrame, measure: str, by: str, outcome: str, missing_rows
     named = [f"{name!r} has {count:.0f}" for name, count in short[:_MOST_NAMED].items()]
     if len(short) > _MOST_NAMED:
         named.append(f"and {len(short) - _MOST_NAMED} more lack some")
-    warn_caller(
+    warn(
+        ValidationWarning,
         f"Not every {by} has {measure!r} on the same folds: of "
         f"{np.max(counts.to_numpy(), axis=1).sum():.0f} values, {', '.join(named)}. {outcome}",
     )

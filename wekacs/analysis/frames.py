@@ -1,11 +1,7 @@
 """What the analyses assume about a table of folds, and the checks that they share."""
 
 import functools
-import inspect
-import itertools
 import math
-import traceback
-import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,7 +10,7 @@ import pandas as pd
 import scipy
 from numpy.typing import NDArray
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
+from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.kinds import TEXT
 from wekacs.measures.names import built_in_named
 
@@ -115,16 +111,6 @@ def outcomes(p: "pd.Series[float]", ahead: "pd.Series[bool]", alpha: float) -> "
 
 def column_or_ones(rows: pd.DataFrame, name: str) -> NDArray[np.float64]:
     return rows[name].to_numpy(dtype=float) if name in rows else np.ones(len(rows))
-
-
-def warn_caller(message: str) -> None:
-    """Warn at the line that called the analysis, however deep in it this is."""
-    callers = (
-        frame.f_globals.get("__package__")
-        for frame, _ in traceback.walk_stack(inspect.currentframe())
-    )
-    depth = len(list(itertools.takewhile(lambda package: package == __package__, callers)))
-    warnings.warn(message, WekacsWarning, stacklevel=depth + 1)
 
 
 def check_alpha(alpha: float) -> None:

@@ -22,10 +22,9 @@ from wekacs.analysis.frames import (
     outcomes,
     several,
     sums_by_cell,
-    warn_caller,
     with_contenders,
 )
-from wekacs.base.errors import DataError, UsageError
+from wekacs.base.errors import DataError, UsageError, ValidationWarning, warn
 from wekacs.data.kinds import TEXT, Floats
 
 # SciPy's own limits since 1.15 where no difference is zero, so that older ones agree.
@@ -53,7 +52,8 @@ def wilcoxon_pairs(
     means, units = _fold_means(folds, measure, by, [over] if isinstance(over, str) else list(over))
     warn_of_undefined(folds, measure, by, ON_SHARED_FOLDS)
     if units.nunique() == 1 < len(units):
-        warn_caller(
+        warn(
+            ValidationWarning,
             f"With over={over!r} each {by} has one mean, so every pair ties. For the periods of "
             "one data set give over='fold'; for its resamples use corrected_ttest.",
         )

@@ -2,10 +2,9 @@
 
 import io
 import re
-import warnings
 from typing import IO
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import DataWarning, UsageError, warn
 
 # UTF-16 and UTF-32 count only with their mark. Latin-1 has the five bytes that cp1252 lacks.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
@@ -49,9 +48,8 @@ def without_mark(start: str) -> str:
 
 def warn_unless_unicode(name: str, encoding: str) -> None:
     if not encoding.startswith("utf"):
-        warnings.warn(
+        warn(
+            DataWarning,
             f"{name}: the text is not Unicode and was read as {encoding}. If that is wrong, save "
             "it as UTF-8, or name a table's encoding with --encoding.",
-            WekacsWarning,
-            stacklevel=2,
         )

@@ -1,13 +1,18 @@
-"""The errors and the warning that wekacs raises on purpose."""
+"""The errors and the warnings that wekacs raises on purpose."""
 
 import difflib
+import inspect
+import sys
 import textwrap
+import warnings
 from collections.abc import Iterable
+from types import FrameType
 
 from wekacs.base.words import first_few
 
 _MOST_CHOICES_LISTED = 12
 _LONGEST_FOREIGN_MESSAGE = 300
+_BETWEEN_US_AND_THE_USER = ("wekacs", "sklearn", "imblearn", "joblib", "pandas", "numpy")
 
 
 class WekacsError(Exception):
@@ -37,7 +42,43 @@ class JavaError(WekacsError, RuntimeError):
 
 
 class WekacsWarning(UserWarning):
-    """The work goes on, but the user should know."""
+    """The work goes on, but the user should know. Every warning is of one of its subclasses."""
+
+
+class DataWarning(WekacsWarning):
+    """How a file or a table was read or written."""
+
+
+class ColumnWarning(WekacsWarning):
+    """A column may mislead a model, or may not be the class."""
+
+
+class ValidationWarning(WekacsWarning):
+    """Figures may flatter a model, or rest on less than they seem to."""
+
+
+class ModelWarning(WekacsWarning):
+    """A learner or a technique does not do all that was asked of it."""
+
+
+class SetupWarning(WekacsWarning):
+    """Versions of Weka, its packages, a cluster or a store."""
+
+
+def warn(kind: type[WekacsWarning], message: str) -> None:
+    """The one way to warn. It points at the user's line, however deep the call."""
+    frame, level, outermost = inspect.currentframe(), 1, 1
+    while frame is not None and _is_library(frame):
+        if frame.f_globals.get("__name__", "").partition(".")[0] == "wekacs":
+            outermost = level
+        frame, level = frame.f_back, level + 1
+    # A worker's thread has no line of the user's.
+    warnings.warn(message, kind, stacklevel=outermost if frame is None else level)
+
+
+def _is_library(frame: FrameType) -> bool:
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    return package in _BETWEEN_US_AND_THE_USER or package in sys.stdlib_module_names
 
 
 def unknown_name(kind: str, name: object, choices: Iterable[object]) -> UsageError:

@@ -1,14 +1,13 @@
 """Training Weka's classifiers, and predicting with them."""
 
 import contextlib
-import warnings
 from collections.abc import Iterator
 from typing import Any, Literal
 
 import jpype
 import numpy as np
 
-from wekacs.base.errors import DataError, JavaError, WekacsWarning
+from wekacs.base.errors import DataError, JavaError, ModelWarning, warn
 from wekacs.base.words import named
 from wekacs.bridge.calls import java_errors, java_ints, long_call
 from wekacs.bridge.forests import collecting_importances, on_one_thread_for_dates
@@ -57,11 +56,10 @@ class WekaModel(Trained):
 
         numbers = long_call("predict", predict)
         if lacking := np.isnan(numbers).sum():
-            warnings.warn(
+            warn(
+                ModelWarning,
                 f"{self.name} gives no prediction for {lacking} of {len(numbers)} rows. "
                 "They are NaN.",
-                WekacsWarning,
-                stacklevel=2,
             )
         return numbers
 
@@ -89,11 +87,10 @@ def checked_probabilities(flat: Floats, table: Table, rows: Ints, name: str) -> 
         cause = f" Those rows have infinite values in {named(infinite)}." if infinite else ""
         raise JavaError(f"{name} gave probabilities that are not numbers.{cause}")
     if not probabilities.any(axis=1).all():
-        warnings.warn(
+        warn(
+            ModelWarning,
             f"{name} leaves some rows unclassified. Here they get the first class, "
             "while Weka's own confusion matrix leaves them out.",
-            WekacsWarning,
-            stacklevel=1,
         )
     return probabilities
 

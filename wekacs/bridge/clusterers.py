@@ -1,12 +1,11 @@
 """Weka's clusterers. Some change as they assign rows, so each batch gets a copy of the model."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import ModelWarning, UsageError, warn
 from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class
@@ -62,7 +61,7 @@ def log_densities(model: Trained, table: Table) -> Floats:
 def _clusters(model: Trained, sample: Sample) -> Ints:
     found: Ints = _for_each_row("clusters", model, sample)
     if len(found) and (found < 0).all():
-        warnings.warn(f"{model.name} puts no row in any cluster.", WekacsWarning, stacklevel=2)
+        warn(ModelWarning, f"{model.name} puts no row in any cluster.")
     return found
 
 

@@ -1,12 +1,11 @@
 """Weka objects as bytes, and back through an allow-list of classes."""
 
 import re
-import warnings
 from typing import Any
 
 import jpype
 
-from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.errors import DataError, SetupWarning, warn
 from wekacs.bridge.calls import java_errors, java_message
 from wekacs.bridge.install.missing_classes import whereabouts
 from wekacs.bridge.install.versions import line_of
@@ -87,7 +86,7 @@ def check_same_weka(saved_under: str, name: str) -> None:
             "(wekacs.configure(weka=...) in Python), or train the model again."
         )
     if not is_running_weka(saved_under):
-        warnings.warn(f"{said} Its predictions may differ.", WekacsWarning, stacklevel=2)
+        warn(SetupWarning, f"{said} Its predictions may differ.")
 
 
 def _allowed() -> str:

@@ -1,13 +1,12 @@
 """Weka objects of any kind that learn from rows, before and after they have."""
 
 import re
-import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ModelWarning, warn
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.schemes import Scheme
@@ -53,7 +52,7 @@ def weighted_for(made: Any, sample: Sample) -> Sample:
     if not counted.has_equal_weights():
         fate = "so every row counts once" if is_refused else "and may ignore them, as in Weka"
         name = made.getClass().getSimpleName()
-        warnings.warn(f"{name} takes no row weights, {fate}.", WekacsWarning, stacklevel=3)
+        warn(ModelWarning, f"{name} takes no row weights, {fate}.")
     return sample.weighted(np.ones(len(sample))) if is_refused else sample
 
 

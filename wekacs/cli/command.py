@@ -1,12 +1,11 @@
 """What every command does beyond Typer's own."""
 
-import warnings
 from collections import Counter
 from typing import Any
 
 import typer.core
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import SetupWarning, warn
 
 
 class Command(typer.core.TyperCommand):
@@ -16,11 +15,10 @@ class Command(typer.core.TyperCommand):
         values, _, order = self.make_parser(ctx).parse_args(args=list(args))
         for option, times in Counter(order).items():
             if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
-                warnings.warn(
+                warn(
+                    SetupWarning,
                     f"{option.opts[0]} is given {times} times, and takes one value. Only the last, "
                     f"{values[option.name]}, is used.",
-                    WekacsWarning,
-                    stacklevel=1,
                 )
         return super().parse_args(ctx, args)
 

@@ -1,12 +1,11 @@
 """`wekacs convert`: any table to ARFF, CSV or TSV."""
 
-import warnings
 from pathlib import Path
 from typing import Annotated, Unpack
 
 import typer
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import DataWarning, warn
 from wekacs.cli import options
 from wekacs.cli.console import err
 from wekacs.cli.flags import with_flags
@@ -58,4 +57,4 @@ def convert(
     err.print(f"Wrote {len(data)} rows and {len(data.frame.columns)} columns to {where}.")
     err.print(f"The class column is {data.target!r}.")
     for note in weka_notes(data, file_format):
-        warnings.warn(note, WekacsWarning, stacklevel=1)
+        warn(DataWarning, note)

@@ -4,7 +4,6 @@ import math
 import numbers
 import os
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias
@@ -14,7 +13,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.base.encoding import decode
-from wekacs.base.errors import UsageError, WekacsWarning, unknown_name
+from wekacs.base.errors import ModelWarning, UsageError, unknown_name, warn
 from wekacs.base.public import public
 from wekacs.data.kinds import Floats, label_text, number_text
 
@@ -130,11 +129,10 @@ def _warn_of_a_free_answer(matrix: Floats, names: list[str]) -> Floats:
     for name, costs in zip(names, matrix.T, strict=True):
         if (costs <= matrix.min(axis=1)).all():
             how = "never the dearer answer" if costs.any() else "always free"
-            warnings.warn(
+            warn(
+                ModelWarning,
                 f"With the costs {CostMatrix(matrix)}, predicting {name!r} is {how}, so no model "
                 "can beat predicting it for every row. A row of the matrix is an actual class.",
-                WekacsWarning,
-                stacklevel=2,
             )
             break
     return matrix

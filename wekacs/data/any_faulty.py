@@ -1,13 +1,12 @@
 """A class made from several columns: faulty if any of them says so."""
 
 import fnmatch
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import DataError, WekacsWarning, unknown_name
+from wekacs.base.errors import DataError, DataWarning, unknown_name, warn
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import Dataset, unused_name
 from wekacs.data.kinds import Floats, as_nominal, kind_of, nominal_column
@@ -36,11 +35,10 @@ def join_into_class(data: Dataset, patterns: Sequence[str], *, is_later: bool) -
     if not joined:
         return
     if unmatched:
-        warnings.warn(
+        warn(
+            DataWarning,
             f"{data.name} has no column {' or '.join(map(repr, unmatched))}, so its class comes "
             "from the other columns of --faulty-if-any.",
-            WekacsWarning,
-            stacklevel=2,
         )
     faulty, unknown = np.zeros(len(data), bool), np.zeros(len(data), bool)
     for name in filter(joined.__contains__, names):

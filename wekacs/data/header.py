@@ -1,6 +1,5 @@
 """The columns that a model knows, and how a frame's values become Weka's numbers for them."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self, get_args
@@ -8,7 +7,7 @@ from typing import Any, Literal, Self, get_args
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, warn
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import (
     TEXT,
@@ -72,11 +71,10 @@ class Column:
             texts[code] for code in np.flatnonzero(known < 0).tolist() if (codes == code).any()
         ]
         if unseen:
-            warnings.warn(
+            warn(
+                DataWarning,
                 f"Column {self.name!r} has labels that were not in the training data and count "
                 f"as missing: {_listed(unseen)}.",
-                WekacsWarning,
-                stacklevel=2,
             )
         numbers: Floats = np.append(np.where(known < 0, np.nan, known), np.nan)[codes]
         return numbers

@@ -1,13 +1,12 @@
 """To and from the dictionary that liac-arff's `load` gives and its `dump` takes."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, warn
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import TEXT, kind_of, label_text, nominal_column
 from wekacs.data.reading import from_frame
@@ -31,7 +30,7 @@ def to_liac(data: Dataset | pd.DataFrame) -> dict[str, Any]:
         attributes.append((name, column.cat.categories.tolist() if kind == "nominal" else declared))
         columns.append([None if pd.isna(value) else value for value in column.tolist()])
     if lost:
-        warnings.warn(f"liac-arff cannot hold {', or '.join(lost)}.", WekacsWarning, stacklevel=2)
+        warn(DataWarning, f"liac-arff cannot hold {', or '.join(lost)}.")
     rows = [list(row) for row in zip(*columns, strict=True)]
     return {"description": "", "relation": data.relation, "attributes": attributes, "data": rows}
 

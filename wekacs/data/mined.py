@@ -2,12 +2,11 @@
 
 import itertools
 import math
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self, TypeVar
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ValidationWarning, warn
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of
 from wekacs.data.roles import By, Outcomes, Role, Use, Window
@@ -83,11 +82,10 @@ def warn_of_shared_fixes(releases: Sequence[Dataset]) -> None:
     """For labelled releases of one project, oldest first."""
     pairs = list(itertools.pairwise(data.roles.outcomes.window for data in releases))
     if close := sum(_share_fixes(*pair) for pair in pairs):
-        warnings.warn(
+        warn(
+            ValidationWarning,
             f"The windows overlap in {close} of the {len(pairs)} pairs of successive releases of "
             f"{releases[0].project}. One fix then labels both, so a model of one looks better on "
             "the next than it will be on HEAD. To keep only releases that are a window apart, "
             "mine with --spaced.",
-            WekacsWarning,
-            stacklevel=2,
         )

@@ -1,11 +1,9 @@
 """What to know about a table before trusting a result on it."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, warn
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import Mask, as_floats
 
@@ -34,7 +32,7 @@ def without_leaks(data: Dataset, duplicates: bool, conflicts: bool) -> Dataset:
     ]:
         if wanted and (dropped := find(data)).any():
             message = f"{data.name}: dropped {dropped.sum()} of {len(data)} rows {what}."
-            warnings.warn(message, WekacsWarning, stacklevel=2)
+            warn(DataWarning, message)
             data = data.take(~dropped)
     return data
 

@@ -4,13 +4,12 @@ import copy
 import dataclasses
 import os
 import sys
-import warnings
 from pathlib import Path
 from typing import IO, Any, TypeAlias, Unpack
 
 import pandas as pd
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
+from wekacs.base.errors import DataError, DataWarning, UsageError, unknown_name, warn
 from wekacs.base.files import StrPath
 from wekacs.data import catalogue
 from wekacs.data.any_faulty import join_into_class
@@ -167,7 +166,7 @@ def _read_file(
         _merge_case_variants(data, options)
     elif variants := case_variants(data.frame[options.target_among(names, data.target)]):
         message = f"{name}: the labels {_spelt(variants)} are different classes, as in Weka."
-        warnings.warn(message, WekacsWarning, stacklevel=2)
+        warn(DataWarning, message)
     return data
 
 
@@ -176,11 +175,10 @@ def _merge_case_variants(data: Dataset, options: Options) -> None:
     variants = case_variants(column)
     if variants and data.target not in options.columns("nominal", list(data.frame.columns)):
         data.frame[data.target] = merge_case_variants(column, variants)
-        warnings.warn(
+        warn(
+            DataWarning,
             f"{data.name}: the labels {_spelt(variants)} of column {data.target!r} were read as "
             "one. To keep them apart, name the column with --nominal.",
-            WekacsWarning,
-            stacklevel=2,
         )
 
 

@@ -2,14 +2,13 @@
 
 import os
 import sys
-import warnings
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
+from wekacs.base.errors import DataError, DataWarning, UsageError, unknown_name, warn
 from wekacs.base.files import StrPath
 from wekacs.base.words import first_few
 from wekacs.data.dataset import Dataset
@@ -68,7 +67,7 @@ def write(
         else:
             if lost := _lost_in_csv(data):
                 message = f"{format.upper()} cannot hold {'; '.join(lost)}. ARFF can."
-                warnings.warn(message, WekacsWarning, stacklevel=2)
+                warn(DataWarning, message)
             with text_output(destination) as stream:
                 write_csv(data.frame, stream, separator="," if format == "csv" else "\t")
     except UnicodeEncodeError as error:
@@ -102,7 +101,7 @@ def _from_frame(frame: pd.DataFrame, path: object) -> Dataset:
             and column.astype("Float64").abs().ge(_LARGEST_EXACT_INTEGER).any()
         ):
             message = f"Column {name!r} has integers too long for Weka's numbers; they are rounded."
-            warnings.warn(message, WekacsWarning, stacklevel=3)
+            warn(DataWarning, message)
     data = from_frame(frame)
     if isinstance(path, str | os.PathLike) and path != "-":
         data.relation = Path(without_packing(Path(path).name)).stem

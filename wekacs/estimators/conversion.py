@@ -1,7 +1,6 @@
 """scikit-learn's X, y and sample_weight as the tables and samples that learners take."""
 
 import os
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import (
+    ColumnWarning,
+    DataError,
+    DataWarning,
+    UsageError,
+    warn,
+)
 from wekacs.bridge.draws import checked_seed
 from wekacs.bridge.instances import from_instances, has_class, is_instances
 from wekacs.data import (
@@ -131,11 +136,7 @@ def _by_position(X: Any, schema: Schema, owner: str) -> pd.DataFrame:
         )
     if schema.by_name or has_names(X):
         lacking = "X has" if schema.by_name else f"{owner} was fitted on data that had"
-        warnings.warn(
-            f"{lacking} no column names, so columns are matched by position.",
-            WekacsWarning,
-            stacklevel=2,
-        )
+        warn(DataWarning, f"{lacking} no column names, so columns are matched by position.")
     return frame.set_axis(schema.names, axis="columns")
 
 
@@ -197,11 +198,10 @@ def training_without_target(X: Any, sample_weight: Any, strings: bool) -> Traini
     if is_instances(X) and not has_class(X):
         return Training.of(data, "feature")
     if data.roles.target.by == By.CHECK and kind_of(data.frame[data.target]) == "numeric":
-        warnings.warn(
+        warn(
+            ColumnWarning,
             f"The last column, {data.target!r}, is taken for the class and left out. To use "
             "every column, pass data.frame.",
-            WekacsWarning,
-            stacklevel=2,
         )
     return Training.of(data, "left out")
 
@@ -240,18 +240,16 @@ def learnable(frame: pd.DataFrame, strings: bool) -> pd.DataFrame:
         words = values[pd.to_numeric(values, errors="coerce").isna()]
         if len(values) - len(words) > max(_FEW_NUMBERS, len(words)):
             beside = f" beside {words.iloc[0]!r}" if len(words) else ""
-            warnings.warn(
+            warn(
+                ColumnWarning,
                 f"Column {name!r} holds numbers as text{beside}, so each is learned as a label. "
                 "Convert it with pandas.to_numeric, or make it a Categorical.",
-                WekacsWarning,
-                stacklevel=2,
             )
         elif name in identifiers and len(values) > FEW_LABELS:
-            warnings.warn(
+            warn(
+                ColumnWarning,
                 f"Column {name!r} has other text in nearly every row, yet is learned from. "
                 "Drop it if it only names the row.",
-                WekacsWarning,
-                stacklevel=2,
             )
     return frame.assign(**{name: as_nominal(frame[name]).array for name in texts})
 
@@ -344,10 +342,9 @@ def _free_name(frame: pd.DataFrame, targets: Floats, y: Any) -> str:
         given = frame[target]
         if kind_of(given) == "numeric" and np.array_equal(given, targets, equal_nan=True):
             raise DataError(f"X still holds the target column {target!r}. Drop it.")
-        warnings.warn(
+        warn(
+            ColumnWarning,
             f"Column {target!r} has y's name, yet is learned from. Drop it if y was made from it.",
-            WekacsWarning,
-            stacklevel=2,
         )
     return unused_name(target, frame.columns)
 
@@ -361,10 +358,9 @@ def _check_not_the_class(column: pd.Series, classes: pd.Categorical) -> None:
     ):
         raise DataError(f"X still holds the class column {column.name!r}. Drop it.")
     if (pd.factorize(given)[0] == pd.factorize(wanted)[0]).all():
-        warnings.warn(
+        warn(
+            ColumnWarning,
             f"Column {column.name!r} has y's name and reveals the class, yet is learned from.",
-            WekacsWarning,
-            stacklevel=2,
         )
 
 

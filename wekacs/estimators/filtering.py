@@ -1,6 +1,5 @@
 """Any Weka filter as a scikit-learn transformer."""
 
-import warnings
 from dataclasses import asdict
 from typing import Any, Self
 
@@ -11,7 +10,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, UsageError, warn
 from wekacs.base.public import public
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import FittedFilter
@@ -163,10 +162,9 @@ class WekaFilter(TransformerMixin, TakesOptions, NamesStep, Picklable):  # type:
         if isinstance(X, Dataset):
             return _with_identifiers(after, X) if kept else after
         if (after.weights != 1).any():
-            warnings.warn(
+            warn(
+                DataWarning,
                 f"{self._filter.name} sets row weights, which only a Dataset can carry.",
-                WekacsWarning,
-                stacklevel=2,
             )
         frame = after.frame[self._names_out]
         if isinstance(X, pd.DataFrame):

@@ -5,7 +5,6 @@ becomes 0, and tell the estimator inside nothing of it. Two things give it away:
 Dataset's X carries, and those callers themselves.
 """
 
-import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import ModelWarning, UsageError, warn
 from wekacs.costs import CostMatrix
 from wekacs.costs.matrix import parsed_cost
 from wekacs.costs.stated import stated_costs
@@ -104,7 +103,7 @@ def _stated(
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, WekacsWarning, stacklevel=3)
+    warn(ModelWarning, message)
 
 
 def _agree(first: Original, second: Original) -> bool:

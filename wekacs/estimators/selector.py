@@ -1,6 +1,5 @@
 """Weka's attribute selection as a scikit-learn selector."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_array
 
 from wekacs.base.arguments import flag, whole
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import ModelWarning, UsageError, warn
 from wekacs.base.public import public
 from wekacs.bridge.classifiers import takes_class
 from wekacs.bridge.families import EVALUATORS
@@ -98,7 +97,7 @@ class WekaSelector(SelectorMixin, TakesOptions, NamesLearner, WekaEstimator):  #
             return _made_like(X, new_columns(transformer, table))
         support = self.get_support()
         if not support.any():
-            warnings.warn("No columns were selected.", WekacsWarning, stacklevel=2)
+            warn(ModelWarning, "No columns were selected.")
         if not isinstance(X, Dataset | pd.DataFrame):
             return _as_array(X)[:, np.flatnonzero(support)]
         if self._fitted.schema.by_name:

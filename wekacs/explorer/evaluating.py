@@ -2,11 +2,16 @@
 
 import functools
 import sys
-import warnings
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from wekacs.base.errors import UsageError, WekacsError, WekacsWarning
+from wekacs.base.errors import (
+    ColumnWarning,
+    UsageError,
+    ValidationWarning,
+    WekacsError,
+    warn,
+)
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost
@@ -197,11 +202,10 @@ def _has_labels(data: Dataset, asked: Question, regression: bool | None) -> bool
     if asked.takes_labels and can_be_labels(data):
         if asked.is_classifier:
             return True
-        warnings.warn(
+        warn(
+            ColumnWarning,
             f"The class {data.target!r} holds whole numbers, and is predicted as a number, as in "
             "Weka. To classify, give --no-regression (regression=False in Python).",
-            WekacsWarning,
-            stacklevel=3,
         )
     return False
 
@@ -214,7 +218,7 @@ def _checked(as_read: Dataset, data: Dataset) -> list[Finding]:
         each for each in found if not each.columns or data.frame.columns.isin(each.columns).any()
     ]
     for finding in found:
-        warnings.warn(str(finding), WekacsWarning, stacklevel=3)
+        warn(ColumnWarning, str(finding))
     return found
 
 
@@ -228,5 +232,5 @@ def _rows(tables: Tables, as_labels: bool) -> tuple[Sample, Sample]:
         return rows, rows
     scored = Sample.under(schema, test)
     if as_labels and (overlap := describe_overlap(rows, scored, data, test)):
-        warnings.warn(overlap, WekacsWarning, stacklevel=3)
+        warn(ValidationWarning, overlap)
     return rows, scored

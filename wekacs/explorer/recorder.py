@@ -1,11 +1,10 @@
 """Weka's own Evaluation, as the recorder of the loop that fits and scores."""
 
-import warnings
 from typing import NamedTuple
 
 import numpy as np
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ModelWarning, warn
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
@@ -49,11 +48,10 @@ class Recorder:
         """Relative errors are relative to what `priors` suggest: a fold's training rows."""
         model = predictor.models[0]
         if ignored_costs(predictor):
-            warnings.warn(
+            warn(
+                ModelWarning,
                 "The booster stopped after its first round and ignored the costs: that model is "
                 "the learner alone. Add +cost-start, or use weighting or rus.",
-                WekacsWarning,
-                stacklevel=1,
             )
         if self._asks_models and not isinstance(model, DeferredModel):
             assert isinstance(model, WekaModel)

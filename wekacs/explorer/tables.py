@@ -1,11 +1,17 @@
 """From the user's data to the rows that are evaluated: the filters, and the kind of class."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wekacs.base.errors import DataError, UnknownNameError, UsageError, WekacsWarning
+from wekacs.base.errors import (
+    DataError,
+    DataWarning,
+    UnknownNameError,
+    UsageError,
+    ValidationWarning,
+    warn,
+)
 from wekacs.base.words import in_words
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import filtered_batches, is_supervised
@@ -63,11 +69,10 @@ def filtered(tables: Tables, filters: Sequence[Scheme], target: Any, as_labels: 
     """Each filter is set up by the data alone, and then takes the test file as a second batch."""
     data, test = tables.data, tables.test
     if data.identifiers:
-        warnings.warn(
+        warn(
+            DataWarning,
             f"The filters do not get {in_words(data.identifiers)}, which {data.name} only carries "
             "along, and number the columns without those. --keep hands them over.",
-            WekacsWarning,
-            stacklevel=3,
         )
     first = _for_filters(data, as_labels)
     later = [] if test is None else [_for_filters(test, as_labels)]
@@ -111,10 +116,9 @@ def warn_of_seen_rows(filters: Sequence[Scheme]) -> None:
             fault = "copies rows, and copies of test rows are then trained on"
         else:
             continue
-        warnings.warn(
+        warn(
+            ValidationWarning,
             f"The filter {scheme.short_name} {fault}, so the figures flatter the learner. "
             "Put it in front of the learner instead, as in FILTER+LEARNER, or use "
             "FilteredClassifier: each training set then sets it up.",
-            WekacsWarning,
-            stacklevel=3,
         )

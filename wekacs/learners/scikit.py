@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import warnings
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,7 +13,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.errors import DataError, ModelWarning, warn
 from wekacs.data.sample import Sample
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.scikit_model import ScikitModel
@@ -74,11 +73,7 @@ class ScikitLearner(Learner):
         elif not sample.has_equal_weights():
             if sample.table.predicts_number:
                 raise DataError(f"{type(estimator).__name__} cannot take the rows' weights.")
-            warnings.warn(
-                f"{type(estimator).__name__} takes no row weights and ignores them.",
-                WekacsWarning,
-                stacklevel=2,
-            )
+            warn(ModelWarning, f"{type(estimator).__name__} takes no row weights and ignores them.")
         labels = self.labels
         y = sample.y if labels is None else labels[sample.labels]
         if labels is None:

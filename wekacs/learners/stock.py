@@ -2,14 +2,13 @@
 
 import dataclasses
 import functools
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
-from wekacs.base.errors import WekacsError, WekacsWarning
+from wekacs.base.errors import ModelWarning, WekacsError, warn
 from wekacs.bridge.classifiers import (
     J48,
     WekaModel,
@@ -115,12 +114,11 @@ class WekaLearner(Learner):
         least = _least_leaf_weight(self.scheme)
         weight, rows = sample.weights.sum(), np.count_nonzero(sample.weights)
         if least and (weight < 2 * least <= rows or weight < _TINY_MEAN_WEIGHT * rows):
-            warnings.warn(
+            warn(
+                ModelWarning,
                 f"{self.scheme.short_name} counts weight, not rows, and these row weights add up "
                 "to so little that it grows one leaf or few. Scale them to a mean of 1. "
                 "scikit-learn's AdaBoostClassifier makes them add up to 1: use Weka's AdaBoostM1.",
-                WekacsWarning,
-                stacklevel=2,
             )
 
     def seeded(self, seed: int) -> "WekaLearner":

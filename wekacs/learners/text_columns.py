@@ -1,11 +1,10 @@
 """Pointing out text that a learner made for text would silently pass over."""
 
-import warnings
 from collections.abc import Iterator
 
 import pandas as pd
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ColumnWarning, warn
 from wekacs.base.shell import shell_command
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, kind_of
@@ -32,7 +31,7 @@ def warn_of_unread_words(scheme: Scheme, given: Dataset | pd.DataFrame) -> None:
     if isinstance(given, Dataset):
         _warn_of_columns(scheme, given)
     elif not _has_text(given):
-        warnings.warn(_NO_TEXT, WekacsWarning, stacklevel=2)
+        warn(ColumnWarning, _NO_TEXT)
 
 
 def _needs_strings(scheme: Scheme) -> bool:
@@ -48,16 +47,15 @@ def _warn_of_columns(scheme: Scheme, data: Dataset) -> None:
     has_text = _has_text(data.X)
     unread = list(_unread(data, has_text))
     for name in unread:
-        warnings.warn(
+        warn(
+            ColumnWarning,
             f"{data.name}: the learner is made for text, but does not get column {name!r} as "
             f"text. To learn from its words, add --text {shell_command([name])} "
             f"(text={name!r} in Python).",
-            WekacsWarning,
-            stacklevel=3,
         )
     # Data made from a plain X no longer has the column that reading set aside.
     if not unread and not has_text and _MAKES_WORDS in str(scheme):
-        warnings.warn(_NO_TEXT, WekacsWarning, stacklevel=3)
+        warn(ColumnWarning, _NO_TEXT)
 
 
 def _unread(data: Dataset, has_text: bool) -> Iterator[str]:

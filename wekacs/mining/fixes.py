@@ -1,11 +1,10 @@
 """Which commits are fixes: by their messages, or by the user's list."""
 
 import re
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, UsageError, warn
 from wekacs.base.words import in_words
 from wekacs.data.formats.input_file import Limits
 from wekacs.data.formats.text import open_text, shown
@@ -107,9 +106,8 @@ def _listed(path: Path, repository: Repository) -> set[str]:
     unknown = [shown(line) for at, line in enumerate(titles) if at or re.search(r"\d", line)]
     unknown += [row[0] for row, commit in zip(rows, found, strict=True) if commit is None]
     if unknown:
-        warnings.warn(
+        warn(
+            DataWarning,
             f"{path}: left out, as {repository.given} has no such commit: {in_words(unknown)}.",
-            WekacsWarning,
-            stacklevel=1,
         )
     return set(filter(None, found))

@@ -4,11 +4,10 @@ import contextlib
 import hashlib
 import os
 import re
-import warnings
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import DataWarning, UsageError, warn
 from wekacs.base.files import replacing
 from wekacs.base.words import in_words
 from wekacs.data import read
@@ -67,11 +66,10 @@ def write_folder(folder: Path, project: str, files: Iterable[tuple[str, str]]) -
             path.unlink()
     others = [path.name for path in sorted(folder.iterdir()) if path.name not in texts]
     if tables := [name for name in others if suffix_of(name) in TABLES]:
-        warnings.warn(
+        warn(
+            DataWarning,
             f"{folder} also holds {in_words(tables)}, which this mining did not write. A command "
             "that is given the folder reads every table in it.",
-            WekacsWarning,
-            stacklevel=1,
         )
     return stale
 

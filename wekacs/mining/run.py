@@ -1,13 +1,12 @@
 """Mining from start to end."""
 
 import os
-import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, warn
 from wekacs.base.words import in_words
 from wekacs.data.mined import a_window_apart
 from wekacs.mining import code_metrics
@@ -189,4 +188,4 @@ def _warn_of_labels(tables: Sequence[ReleaseTable], request: MiningRequest) -> N
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, WekacsWarning, stacklevel=2)
+    warn(DataWarning, message)

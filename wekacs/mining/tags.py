@@ -1,12 +1,11 @@
 """Which tags are releases, and their order."""
 
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from wekacs.base.errors import DataError, WekacsWarning, unknown_name
+from wekacs.base.errors import DataError, DataWarning, unknown_name, warn
 from wekacs.base.shell import shell_command
 from wekacs.base.words import in_words
 from wekacs.data.mined import a_window_apart
@@ -107,7 +106,7 @@ def in_order(
         problem = f"HEAD shares no history with {in_words(strangers)}"
         if not related:
             raise DataError(f"{problem}. Check out the branch that they were released from.")
-        warnings.warn(f"Left out, as {problem}.", WekacsWarning, stacklevel=1)
+        warn(DataWarning, f"Left out, as {problem}.")
     return sorted(related, key=lambda each: (dates[each.commit], each.commit))
 
 

@@ -1,7 +1,6 @@
 """A model applied to a file: one line for each row, and the measures if the file has labels."""
 
 import functools
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import UsageError, ValidationWarning, warn
 from wekacs.costs.by_row import miss_factors
 from wekacs.data import Dataset
 from wekacs.data.checks.columns import View
@@ -53,12 +52,11 @@ class Predictions:
         # The advice may train on several releases, whose stacked rows have one fingerprint.
         is_part = known and len(fitted.releases) > 1 and data.name in fitted.releases
         if is_same or is_part:
-            warnings.warn(
+            warn(
+                ValidationWarning,
                 f"{data.name} is {'the data' if is_same else 'one of the releases'} that the model "
                 "was trained on. The measures show how well it remembers, not how well it "
                 "predicts.",
-                WekacsWarning,
-                stacklevel=2,
             )
         return cls(fitted, data, sample, fitted.predict(sample.table, data), is_same or is_part)
 
@@ -125,11 +123,10 @@ class Predictions:
             needed = self.actual == fitted.positive
             factors = miss_factors(fitted.cost_column, None, self.data, needed)
         elif fitted.miss_cost:
-            warnings.warn(
+            warn(
+                ValidationWarning,
                 f"The model was trained with costs by row, which {self.data.name} lacks, so here "
                 "every miss costs the same.",
-                WekacsWarning,
-                stacklevel=2,
             )
         weights, positive = self.data.weights, fitted.positive or 0
         labels, scores = self.prediction.labels, self.prediction.probabilities[:, positive]

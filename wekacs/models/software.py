@@ -1,10 +1,9 @@
 """The software that trained a model, and whether its packages are still the same."""
 
-import warnings
 from typing import Any, Protocol
 
 import wekacs
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import SetupWarning, warn
 from wekacs.bridge.jvm import java_version, packages_named_in, start, weka_version
 
 
@@ -27,9 +26,8 @@ def check_same_packages(provenance: dict[str, Any], name: str) -> None:
     for package, build in provenance.get("packages", {}).items():
         for there in start().usable_packages:
             if there.name == package and there.build != build:
-                warnings.warn(
+                warn(
+                    SetupWarning,
                     f"{name} was trained with the package {package} {build}, and {there.build} is "
                     "installed. Its predictions may differ.",
-                    WekacsWarning,
-                    stacklevel=2,
                 )

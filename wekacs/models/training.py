@@ -1,13 +1,12 @@
 """Training a method on all the rows, and recording how it was made."""
 
-import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import ColumnWarning, ModelWarning, UsageError, warn
 from wekacs.costs import Cost
 from wekacs.costs.by_row import checked_factors
 from wekacs.costs.stated import stated_costs
@@ -126,12 +125,11 @@ def fit_and_record(
     method.learner.check(sample.table)
     predictor = method.fit_by(engine, sample, costs, seed)
     if ignored_costs(predictor):
-        warnings.warn(
+        warn(
+            ModelWarning,
             f"{describe_technique(method.technique)} stopped after its first round and ignored the "
             "costs: the model is the learner alone. Start from the costs with +cost-start "
             "(start='cost' in Python), or use weighting or rus.",
-            WekacsWarning,
-            stacklevel=2,
         )
     known = training.sample.labelled()
     recipe = None
@@ -168,10 +166,9 @@ def _miss_factors(training: Training, column: str | None, given: Any, positive: 
         values = training.data.frame[column]
         positives, others = values[labels == positive], values[(labels != positive) & (labels >= 0)]
         if others.nunique(dropna=False) == 1 and not np.isin(positives, others).any():
-            warnings.warn(
+            warn(
+                ColumnWarning,
                 f"The cost column {column!r} is learned from and reveals the class. "
                 "Leave it out with drop_miss_cost=True (--ignore on the command line).",
-                WekacsWarning,
-                stacklevel=2,
             )
     return checked_factors(given, column, labels == positive)

@@ -4,12 +4,11 @@ Releases differ, and a significance test would say so every time. These rules lo
 does not explain: blank columns and other units.
 """
 
-import warnings
 from typing import NamedTuple
 
 import numpy as np
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ValidationWarning, warn
 from wekacs.base.words import in_words
 from wekacs.data.header import Column
 from wekacs.data.kinds import Floats
@@ -74,7 +73,7 @@ def describe_differences(found: list[ColumnChange], data: str) -> str:
 
 def warn_of_differences(found: list[ColumnChange], data: str) -> None:
     if found:
-        warnings.warn(rendered(describe_differences(found, data)), WekacsWarning, stacklevel=3)
+        warn(ValidationWarning, rendered(describe_differences(found, data)))
 
 
 def _blanked(table: Table, column: Column, before: ColumnProfile, now: ColumnProfile) -> str:

@@ -1,12 +1,11 @@
 """What is said of a review list, in sentences that every format shares."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ValidationWarning, warn
 from wekacs.base.words import in_words
 from wekacs.data.kinds import number_text
 from wekacs.documents.user_text import rendered, verbatim
@@ -75,7 +74,7 @@ def cautions(review: Review) -> list[str]:
 
 def warn_of_cautions(review: Review) -> None:
     for caution in cautions(review):
-        warnings.warn(rendered(caution), WekacsWarning, stacklevel=3)
+        warn(ValidationWarning, rendered(caution))
 
 
 def warnings_of(predictions: Predictions, unlike: list[ColumnChange]) -> list[str]:

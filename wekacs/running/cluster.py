@@ -7,14 +7,13 @@ import itertools
 import logging
 import pickle
 import uuid
-import warnings
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 import distributed
 
 import wekacs
-from wekacs.base.errors import UsageError, WekacsError, WekacsWarning
+from wekacs.base.errors import SetupWarning, UsageError, WekacsError, warn
 from wekacs.base.shell import shell_command
 from wekacs.bridge.jvm import packages_named_in, start, weka_version
 from wekacs.data.table import Table
@@ -91,7 +90,10 @@ def _gather(
     while True:
         before, threads = threads, sum(client.nthreads().values())
         if before and not threads:
-            _warn("No Dask worker is left. Waiting for one; the results so far are safe.")
+            warn(
+                SetupWarning,
+                "No Dask worker is left. Waiting for one; the results so far are safe.",
+            )
         room = _TASKS_PER_THREAD * max(1, threads) - len(under_way)
         for task in itertools.islice(tasks, max(0, room)):
             parcel, unsent = packed(task, tables)
@@ -120,9 +122,10 @@ def _gather(
 
 def _check_workers(client: Any, address: str) -> None:
     if not client.nthreads():
-        _warn(
+        warn(
+            SetupWarning,
             f"The Dask scheduler has no worker yet. Waiting up to {_FIRST_WORKER_SECONDS} seconds "
-            f"for one: {shell_command(['dask', 'worker', address, '--nworkers', '1'])}"
+            f"for one: {shell_command(['dask', 'worker', address, '--nworkers', '1'])}",
         )
     try:
         client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
@@ -135,10 +138,6 @@ def _check_workers(client: Any, address: str) -> None:
         if isinstance(versions, BaseException):
             raise UsageError(f"The worker at {worker} cannot run wekacs: {versions}")
         _check_versions(worker, versions, _versions())
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, WekacsWarning, stacklevel=2)
 
 
 def _check_versions(worker: str, found: str, wanted: str) -> None:

@@ -1,11 +1,10 @@
 """What a task makes of a trained method and its test rows, for the store."""
 
 import math
-import warnings
 
 import numpy as np
 
-from wekacs.base.errors import WekacsError, WekacsWarning
+from wekacs.base.errors import ModelWarning, WekacsError, warn
 from wekacs.data.sample import Sample
 from wekacs.learners.learner import own_labels
 from wekacs.measures import Tally, tally
@@ -51,10 +50,9 @@ def _warn_if_overruled(predictor: Predictor, test: Sample) -> None:
             return
         shares = model.probabilities(test.table, test.rows)
         if (shares[np.arange(len(own)), own] < shares.max(axis=1)).any():
-            warnings.warn(
+            warn(
+                ModelWarning,
                 "A learner has a decision rule of its own, such as a threshold. none and the "
                 "samplers keep it, but weighting, rus, metacost and boosting take its likeliest "
                 "class instead.",
-                WekacsWarning,
-                stacklevel=1,
             )

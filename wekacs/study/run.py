@@ -2,12 +2,11 @@
 
 import contextlib
 import os
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import UsageError, ValidationWarning, warn
 from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.data.overwriting import check_is_a_name
@@ -96,12 +95,11 @@ def _check_measure(plan: StudyPlan) -> None:
 def _warn_of_repeated_folds(plan: StudyPlan) -> None:
     scheme = plan.validation
     if plan.runs > 1 and scheme.tested_over == "folds" and not scheme.redraws:
-        warnings.warn(
+        warn(
+            ValidationWarning,
             f"Every run repeats the folds of {scheme}, and only the learners' seeds change. The "
             "report averages the runs before it tests; do the same before a t-test of your own. "
             "For other folds each time, use a splitter such as RepeatedStratifiedKFold.",
-            WekacsWarning,
-            stacklevel=2,
         )
 
 

@@ -3,7 +3,6 @@
 import functools
 import json
 import math
-import warnings
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import WekacsWarning, describe_error
+from wekacs.base.errors import ValidationWarning, describe_error, warn
 from wekacs.data.kinds import Floats, Ints, Mask
 from wekacs.measures import Measure, ScoredFold, from_classes, from_scores
 from wekacs.measures.scores import by_falling_score
@@ -146,12 +145,11 @@ class Measurer:
         except Exception as error:
             if measure.name not in self._warned:
                 self._warned.add(measure.name)
-                warnings.warn(
+                warn(
+                    ValidationWarning,
                     f"The measure {measure.name} is missing where it fails, as for "
                     f"{cell.technique} over {cell.learner} on {cell.dataset}, run {cell.run}, "
                     f"fold {cell.fold}. {describe_error(error)}",
-                    WekacsWarning,
-                    stacklevel=2,
                 )
             return math.nan
 

@@ -2,7 +2,6 @@
 
 import copy
 import numbers
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -10,7 +9,15 @@ from typing import Self
 
 import numpy as np
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning, unknown_name
+from wekacs.base.errors import (
+    DataError,
+    DataWarning,
+    ModelWarning,
+    UsageError,
+    ValidationWarning,
+    unknown_name,
+    warn,
+)
 from wekacs.costs import Cost, CostMatrix, cost_values, positive_class
 from wekacs.data import Dataset, kind_of
 from wekacs.data.checks import Finding
@@ -78,7 +85,7 @@ class StudySet(Subject):
         overlap = None
         if test_data is not None and test is not None:
             if overlap := describe_overlap(sample, test, data, test_data):
-                warnings.warn(overlap, WekacsWarning, stacklevel=2)
+                warn(ValidationWarning, overlap)
             for learner in dict.fromkeys(learner for learner, _ in methods):
                 learner.part.check_values(copy.copy(test.table))
         scored = data if test_data is None else test_data
@@ -194,11 +201,10 @@ def _check_methods(
         learner.part.check(table)
         warn_of_unread_text(learner.part, data)
         if not learner.part.gives_probabilities:
-            warnings.warn(
+            warn(
+                ModelWarning,
                 f"{learner.name} gives no probabilities, so its AUC and curves rest on its labels "
                 "alone. CalibratedClassifierCV around it would give some.",
-                WekacsWarning,
-                stacklevel=2,
             )
 
 
@@ -213,7 +219,7 @@ def _chosen_efforts(
     except (DataError, UsageError) as error:
         if asked is not None or is_needed:
             raise
-        warnings.warn(f"{error} Effort is not measured there.", WekacsWarning, stacklevel=2)
+        warn(DataWarning, f"{error} Effort is not measured there.")
         return None, None
 
 

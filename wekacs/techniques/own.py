@@ -1,14 +1,13 @@
 """The user's own technique, or anyone's sampler, as a study and `train` need it."""
 
 import functools
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, ModelWarning, UsageError, warn
 from wekacs.bridge.draws import Random
 from wekacs.data.dataset import checked_weights
 from wekacs.data.sample import Sample
@@ -130,7 +129,7 @@ class Sampler(Own):
                 message = (
                     f"{self.description} does not say which rows it kept, so weights are lost."
                 )
-                warnings.warn(message, WekacsWarning, stacklevel=2)
+                warn(ModelWarning, message)
         if len(kept) == len(labels):
             return kept
         return kept.extended(values[:, len(kept) :], labels[len(kept) :], sample.weights.mean())

@@ -3,11 +3,10 @@
 import abc
 import collections
 import dataclasses
-import warnings
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ValidationWarning, warn
 from wekacs.base.words import in_words
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
 from wekacs.validation.stacking import class_places, rows_under, stacked
@@ -92,9 +91,8 @@ class AcrossSets(Validation):
             trained = {each.fingerprint: each.name for each in sources}
             for each in scored:
                 if twin := trained.get(each.fingerprint):
-                    warnings.warn(
+                    warn(
+                        ValidationWarning,
                         f"{each.name} has the same rows as {twin}, which trains its model. Its "
                         "figures show how well a model remembers, not how well it predicts.",
-                        WekacsWarning,
-                        stacklevel=2,
                     )

@@ -1,10 +1,9 @@
 """Weka's stratified cross-validation. Run r is `-x count -s r` on its command line."""
 
-import warnings
 from dataclasses import dataclass
 
 from wekacs.base.arguments import check_count
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import UsageError, ValidationWarning, warn
 from wekacs.bridge import draws
 from wekacs.data.sample import Sample
 from wekacs.validation.validation import Subject
@@ -47,9 +46,8 @@ class Folds(WithinSet):
             )
         positives = int((sample.labels == subject.positive).sum())
         if subject.positive is not None and positives < self.count:
-            warnings.warn(
+            warn(
+                ValidationWarning,
                 f"{name} has fewer positives ({positives}) than folds ({self.count}), so some test "
                 "folds have none, and measures such as TPR are missing there.",
-                WekacsWarning,
-                stacklevel=2,
             )

@@ -1,10 +1,9 @@
 """Which project a data set belongs to, and which release of it it is."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from wekacs.base.errors import UsageError, WekacsWarning
+from wekacs.base.errors import UsageError, ValidationWarning, warn
 from wekacs.base.words import in_words
 from wekacs.data import Dataset
 from wekacs.data.catalogue import ENTRIES
@@ -43,11 +42,10 @@ def in_release_order(sets: Sequence[Subject]) -> list[Subject]:
     ordered = sorted(sets, key=dict(zip(sets, keys, strict=True)).__getitem__)
     is_overruled = ordered != list(sets) and _is_order_meant([each.data for each in sets])
     if is_overruled and sets[0].data.release is None:
-        warnings.warn(
+        warn(
+            ValidationWarning,
             "The releases are not taken as listed, but by the numbers in their names, oldest "
             f"first: {', '.join(each.name for each in ordered)}. If that is wrong, rename them.",
-            WekacsWarning,
-            stacklevel=2,
         )
     return ordered
 

@@ -3,7 +3,6 @@
 import itertools
 import numbers
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekacs.base.arguments import check_count
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, UsageError, ValidationWarning, warn
 from wekacs.data import as_floats, kind_of
 from wekacs.data.kinds import Floats, Ints, number_text
 from wekacs.validation.validation import Fold, Subject, signature_of
@@ -79,10 +78,9 @@ class TimeOrder(WithinSet):
         if not usable:
             raise DataError(f"{subject.name} has no period that can be scored. {why}")
         if usable < self.periods:
-            warnings.warn(
+            warn(
+                ValidationWarning,
                 f"Only {usable} of the {self.periods} periods of {subject.name} are scored. {why}",
-                WekacsWarning,
-                stacklevel=2,
             )
 
     def _periods(self, subject: Subject) -> Iterator[_Period]:

@@ -2,13 +2,12 @@
 
 import contextlib
 import tempfile
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import filelock
 
-from wekacs.base.errors import UsageError, WekacsWarning, unknown_name
+from wekacs.base.errors import SetupWarning, UsageError, unknown_name, warn
 from wekacs.bridge.families import SCHEME_PACKAGES
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.package_sources import by_name, unpack
@@ -84,10 +83,9 @@ def _check_no_class_twice(new: Sequence[Package], staying: Sequence[Package]) ->
                 )
         # No error, since an older Weka may lack the class.
         if shared := schemes.intersection(bundled):
-            warnings.warn(
+            warn(
+                SetupWarning,
                 f"Weka {versions.BUNDLED} runs its own {min(shared)}, not that of {package.name}.",
-                WekacsWarning,
-                stacklevel=2,
             )
 
 

@@ -4,7 +4,6 @@ import functools
 import hashlib
 import os
 import re
-import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from wekacs.base.encoding import decode
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import SetupWarning, warn
 
 DESCRIPTION = "Description.props"
 
@@ -49,10 +48,9 @@ class Package:
             return tuple(name for jar in self.own_jars for name in classes_of(jar))
         except zipfile.BadZipFile:
             # Like Weka, go on without it: what is asked for may not need it.
-            warnings.warn(
+            warn(
+                SetupWarning,
                 f"The package in {self.folder} is damaged. Install it again, or remove it.",
-                WekacsWarning,
-                stacklevel=1,
             )
             return ()
 
@@ -71,7 +69,7 @@ def properties(content: bytes, name: object) -> dict[str, str]:
     try:
         fields = javaproperties.loads(decode(content))
     except javaproperties.InvalidUEscapeError as error:
-        warnings.warn(f"{name} cannot be read: {error}.", WekacsWarning, stacklevel=1)
+        warn(SetupWarning, f"{name} cannot be read: {error}.")
         return {}
     return {key: value.strip() for key, value in fields.items()}
 

@@ -2,7 +2,7 @@
 
 import warnings
 
-from wekacs.base.errors import WekacsWarning
+from wekacs.base.errors import ColumnWarning, WekacsWarning, warn
 from wekacs.data.checks import identifiers, leaks, quantity, variants, wrong_class
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.finding import Finding, headline
@@ -27,6 +27,6 @@ def check_columns(data: Dataset, *, again: bool = True) -> list[Finding]:
     found = findings_of(data)
     for finding in found:
         if again or finding.claim not in data._warned_of:
-            warnings.warn(str(finding), WekacsWarning, stacklevel=2)
+            warn(ColumnWarning, str(finding))
         data._warned_of.add(finding.claim)
     return found

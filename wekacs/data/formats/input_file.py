@@ -1,10 +1,9 @@
 """An input as messages name it, and how large it may be before it is refused."""
 
 import os
-import warnings
 from dataclasses import dataclass
 
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, UsageError, warn
 
 _DEFAULTS = {"max_line_length": 16_000_000, "max_columns": 200_000, "max_bytes": 2**30}
 
@@ -41,7 +40,7 @@ class InputFile:
         return DataError(f"{where}: {message}", line)
 
     def warn(self, message: str) -> None:
-        warnings.warn(f"{self.name}: {message}", WekacsWarning, stacklevel=2)
+        warn(DataWarning, f"{self.name}: {message}")
 
     def check_columns(self, count: int, line: int | None = None) -> None:
         if count > self.limits.max_columns:

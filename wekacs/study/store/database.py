@@ -2,13 +2,12 @@
 
 import contextlib
 import sqlite3
-import warnings
 import weakref
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
-from wekacs.base.errors import DataError, UsageError, WekacsError, WekacsWarning
+from wekacs.base.errors import DataError, SetupWarning, UsageError, WekacsError, warn
 from wekacs.base.option_names import option
 from wekacs.study.store import layout
 from wekacs.study.store.packing import DamagedError, unpacking
@@ -129,7 +128,7 @@ def _expect_to_wait(database: sqlite3.Connection, path: Path, to_write: bool) ->
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):
             minutes = _LOCK_WAIT_SECONDS // 60
             message = f"Another program has locked {path}. Waiting up to {minutes} minutes for it."
-            warnings.warn(message, WekacsWarning, stacklevel=1)
+            warn(SetupWarning, message)
     database.execute(f"PRAGMA busy_timeout = {1000 * _LOCK_WAIT_SECONDS}")
 
 

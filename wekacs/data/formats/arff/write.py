@@ -2,7 +2,6 @@
 
 import json
 import re
-import warnings
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from wekacs.base.errors import DataError, WekacsWarning
+from wekacs.base.errors import DataError, DataWarning, warn
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.arff.dates import DEFAULT_PATTERN, EXACT_PATTERN, DatePattern
 from wekacs.data.formats.arff.header import ROLES_COMMENT
@@ -74,7 +73,7 @@ def _declare(column: pd.Series, pattern: str | None) -> tuple[str, Speller]:
     rounded = exact.astype("datetime64[ms]")
     if (exact != rounded).any():
         message = f"Column {column.name!r} is cut to milliseconds, the finest that ARFF holds."
-        warnings.warn(message, WekacsWarning, stacklevel=2)
+        warn(DataWarning, message)
     milliseconds = rounded.astype(np.int64).tolist()
     for candidate in (pattern or DEFAULT_PATTERN, EXACT_PATTERN):
         try:
