@@ -23,8 +23,8 @@ from wekacs.advice.trials import Trainer
 from wekacs.advice.winner import train, train_winner, usable_rows
 from wekacs.base.arguments import flag, whole
 from wekacs.base.errors import ColumnWarning, DataError, UsageError, warn
+from wekacs.base.option_names import option
 from wekacs.base.public import public
-from wekacs.base.shell import shell_command
 from wekacs.costs import Cost, positive_class
 from wekacs.costs.stated import needs_positive, stated_costs
 from wekacs.data import Dataset
@@ -207,8 +207,8 @@ def _warn_of_many_labels(header: Header) -> None:
                 ColumnWarning,
                 f"Column {column.name!r} has {len(column.labels):,} labels, and a tree grows a "
                 "branch for each wherever it tests that column, so the advice may take long and "
-                "need gigabytes. Merge the rare labels, or leave the column out with "
-                f"--ignore {shell_command([column.name])} (in Python, drop it).",
+                "need gigabytes. Merge the rare labels, or leave the column out, as "
+                f"{option('ignore', column.name)} does in reading.",
             )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wekacs.base.errors import ModelWarning, warn
+from wekacs.base.option_names import option
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset
 from wekacs.data.header import Header
@@ -29,7 +30,7 @@ def size_column(data: Dataset) -> str | None:
         return None
     sizes = data.frame[data.effort].dropna().to_numpy(np.float64)
     if data.effort in data.identifiers:
-        why = "is not learned from. --keep has it learned from"
+        why = f"is not learned from. {option('keep')} has it learned from"
     elif not len(sizes):
         why = "is empty"
     elif not (np.isfinite(sizes) & (sizes >= 0)).all():

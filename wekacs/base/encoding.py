@@ -5,6 +5,7 @@ import re
 from typing import IO
 
 from wekacs.base.errors import DataWarning, UsageError, warn
+from wekacs.base.option_names import option
 
 # UTF-16 and UTF-32 count only with their mark. Latin-1 has the five bytes that cp1252 lacks.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
@@ -51,5 +52,5 @@ def warn_unless_unicode(name: str, encoding: str) -> None:
         warn(
             DataWarning,
             f"{name}: the text is not Unicode and was read as {encoding}. If that is wrong, save "
-            "it as UTF-8, or name a table's encoding with --encoding.",
+            f"it as UTF-8, or name a table's encoding with {option('encoding')}.",
         )

@@ -26,6 +26,17 @@ def option(name: str, value: str | float | None = None) -> str:
     return f"{flag_of(name)} {shell_command([str(value)])}"
 
 
+def worded(*, command_line: str, python: str) -> str:
+    """For a remedy that is not just an option of the same name in both."""
+    return command_line if _is_command_line else python
+
+
+def weka_option(name: str, value: str | None = None) -> str:
+    """`weka` or `weka_jar`, which in Python are arguments of `configure`."""
+    spelt = option(name, value)
+    return worded(command_line=spelt, python=f"wekacs.configure({spelt}{'...' * (value is None)})")
+
+
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 

@@ -13,6 +13,7 @@ from typing import Any
 import jpype
 
 from wekacs.base.errors import JavaError, UsageError
+from wekacs.base.option_names import option
 from wekacs.bridge.install import class_archive
 from wekacs.bridge.install.packages import used_by
 from wekacs.bridge.install.settings import OWN_JAR, VARIABLES, Settings, locale_for_java
@@ -67,7 +68,9 @@ def configure(
     given = {"java_home": java_home, "max_heap": max_heap, "weka_jar": weka_jar}
     changes = {name: str(value) for name, value in given.items() if value is not None}
     if weka and weka_jar:
-        raise UsageError("Give a Weka version (--weka) or a jar (--weka-jar), not both.")
+        raise UsageError(
+            f"Give a Weka version ({option('weka')}) or a jar ({option('weka_jar')}), not both."
+        )
     if weka is not None:
         changes["release"] = release_named(str(weka)) if weka else ""
     # Either takes the place of the other, which the environment may hold.

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from wekacs.base.errors import DataError
+from wekacs.base.option_names import weka_option
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS
 from wekacs.bridge.instances import header_of
@@ -29,8 +30,8 @@ def read_weka_file(blob: bytes, name: str) -> tuple[Any, Header, Scheme]:
     # Java reads a 3.6 model into later classes without complaint, and leaves newer fields empty.
     if hasattr(made, "getBatchSize") and made.getBatchSize() is None:
         raise DataError(
-            f"{name} was saved by another Weka, older than 3.8. Name its jar with --weka-jar "
-            "(wekacs.configure(weka_jar=...) in Python)."
+            f"{name} was saved by another Weka, older than 3.8. Name its jar with "
+            f"{weka_option('weka_jar')}."
         )
     if not rest or not isinstance(rest[0], java_class("weka.core.Instances")):
         raise DataError(

@@ -10,6 +10,7 @@ from typing import Any, Self
 import jpype
 
 from wekacs.base.errors import JavaError, UsageError, unknown_name
+from wekacs.base.option_names import weka_option
 from wekacs.bridge.backend import backend
 from wekacs.bridge.calls import java_errors, java_message
 from wekacs.bridge.families import FAMILIES, Family, plural
@@ -203,7 +204,7 @@ def _why_unloadable(name: str) -> str | None:
                 return (
                     f"{full}, of the package {package.name}, cannot be loaded under Weka "
                     f"{weka_version()}: {why}. Install the package's zip or the jar of the library "
-                    "that it needs, or choose another Weka with --weka."
+                    f"that it needs, or choose another Weka with {weka_option('weka')}."
                 )
     return None
 

@@ -6,6 +6,7 @@ from typing import Any
 import jpype
 
 from wekacs.base.errors import DataError, SetupWarning, warn
+from wekacs.base.option_names import weka_option
 from wekacs.bridge.calls import java_errors, java_message
 from wekacs.bridge.install.missing_classes import whereabouts
 from wekacs.bridge.install.versions import line_of
@@ -82,8 +83,8 @@ def check_same_weka(saved_under: str, name: str) -> None:
     said = f"{name} was saved under Weka {saved_under}, and this is Weka {running}."
     if line_of(saved_under) != line_of(running):
         raise DataError(
-            f"{said} Use that Weka with --weka {saved_under} or --weka-jar "
-            "(wekacs.configure(weka=...) in Python), or train the model again."
+            f"{said} Use that Weka with {weka_option('weka', saved_under)} or "
+            f"{weka_option('weka_jar')}, or train the model again."
         )
     if not is_running_weka(saved_under):
         warn(SetupWarning, f"{said} Its predictions may differ.")
@@ -109,14 +110,15 @@ def _why_unreadable(thrown: Any) -> str:
     if isinstance(thrown, java_class("java.lang.ClassNotFoundException")):
         where = whereabouts(message, start()) or (
             "If that comes from a package, use `wekacs packages install`, or set "
-            "WEKACS_PACKAGES=true for those of your own Weka. For another Weka, use --weka."
+            "WEKACS_PACKAGES=true for those of your own Weka. For another Weka, use "
+            f"{weka_option('weka')}."
         )
         return f"needs the class {message}, which Weka {weka_version()} lacks. {where}"
     mismatches = ("java.io.InvalidClassException", "java.lang.ClassCastException")
     if isinstance(thrown, tuple(map(java_class, mismatches))):
         return (
             f"is damaged, or was saved by another Weka than this {weka_version()}, which "
-            f"--weka or --weka-jar can name ({message})."
+            f"{weka_option('weka')} or {weka_option('weka_jar')} can name ({message})."
         )
     return f"is damaged ({message})."
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError, DataWarning, unknown_name, warn
+from wekacs.base.option_names import option
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import Dataset, unused_name
 from wekacs.data.kinds import Floats, as_nominal, kind_of, nominal_column
@@ -38,7 +39,7 @@ def join_into_class(data: Dataset, patterns: Sequence[str], *, is_later: bool) -
         warn(
             DataWarning,
             f"{data.name} has no column {' or '.join(map(repr, unmatched))}, so its class comes "
-            "from the other columns of --faulty-if-any.",
+            f"from the other columns of {option('faulty_if_any')}.",
         )
     faulty, unknown = np.zeros(len(data), bool), np.zeros(len(data), bool)
     for name in filter(joined.__contains__, names):
@@ -64,8 +65,8 @@ def _values(column: pd.Series, source: str) -> Floats:
     truths = [truth_of(label) for label in labels.cat.categories]
     if None in truths:
         raise DataError(
-            f"{source}: --faulty-if-any needs counts, or yes and no, but column {column.name!r} "
-            f"holds {labels.cat.categories[truths.index(None)]!r}."
+            f"{source}: {option('faulty_if_any')} needs counts, or yes and no, but column "
+            f"{column.name!r} holds {labels.cat.categories[truths.index(None)]!r}."
         )
     values: Floats = np.array([*truths, np.nan], np.float64)[labels.cat.codes.to_numpy()]
     return values

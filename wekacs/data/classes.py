@@ -7,22 +7,22 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError
+from wekacs.base.option_names import option
 from wekacs.data.kinds import as_nominal, kind_of, label_text, nominal_column, number_text
 
 COUNT_LABELS = ("nfp", "fp")
 _MANY_CLASSES = 20
-_NAME_ANOTHER = "Name the class column with --target (target= in Python)"
-_AS_A_NUMBER = (
-    "To predict the number, use `wekacs evaluate --learner M5P`, or fit a WekaRegressor on the "
-    "Dataset."
-)
+_AS_A_NUMBER = "To predict the number, choose a regressor such as M5P."
 
 
 def class_column(column: pd.Series, numbers: Sequence[float] | None = None) -> pd.Series:
     """`column` as a class. `numbers` lists a numeric column's values in label order."""
     kind = kind_of(column)
     if kind == "date":
-        raise DataError(f"Column {column.name!r} holds dates, not classes. {_NAME_ANOTHER}.")
+        raise DataError(
+            f"Column {column.name!r} holds dates, not classes. Name the class column with "
+            f"{option('target')}."
+        )
     if kind == "numeric":
         return pd.Series(_numbered_classes(column, numbers), column.index, name=column.name)
     labels = column if kind == "nominal" else as_nominal(column)
@@ -30,7 +30,7 @@ def class_column(column: pd.Series, numbers: Sequence[float] | None = None) -> p
     if could_all_differ and len(labels) == labels.nunique():
         raise DataError(
             f"Column {column.name!r} has another value in every row, so it cannot be the class. "
-            f"{_NAME_ANOTHER}."
+            f"Name the class column with {option('target')}."
         )
     return labels
 
@@ -49,15 +49,16 @@ def _numbered_classes(column: pd.Series, numbers: Sequence[float] | None) -> pd.
     if len(fractions):
         raise DataError(
             f"Column {column.name!r} holds numbers such as {number_text(float(fractions[0]))}, "
-            f"which are neither classes nor a count of defects. {_NAME_ANOTHER}. {_AS_A_NUMBER}"
+            "which are neither classes nor a count of defects. Name the class column with "
+            f"{option('target')}. {_AS_A_NUMBER}"
         )
     if len(known) and known.min() == 0:
         return count_labels(column)
     if len(known) > _MANY_CLASSES:
         raise DataError(
             f"Column {column.name!r} holds {len(known)} different numbers, and they are not a "
-            f"count of defects, which starts at 0. {_NAME_ANOTHER}, or make each number a class "
-            f"with --nominal. {_AS_A_NUMBER}"
+            f"count of defects, which starts at 0. Name the class column with {option('target')}, "
+            f"or make each number a class with {option('nominal')}. {_AS_A_NUMBER}"
         )
     return nominal_column(pd.Index(known).get_indexer(pd.Index(values)), map(label_text, known))
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
+from wekacs.base.option_names import option
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.dates import date_readings
 from wekacs.data.formats.text import shown
@@ -65,7 +66,7 @@ def _column(data: Dataset, role: str, name: object, as_labels: Collection[str]) 
     if name == data.target:
         raise UsageError(
             f"Column {name!r} cannot be both the class and the {role}. "
-            "--target names another class column."
+            f"{option('target')} names another class column."
         )
     if name in as_labels:
         raise UsageError(f"Column {name!r} cannot be both labels and the {role}.")

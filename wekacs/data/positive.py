@@ -7,12 +7,12 @@ import numpy as np
 import numpy.typing as npt
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
+from wekacs.base.option_names import worded
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.kinds import Floats, label_text
 from wekacs.data.labels import denies_defects, says_positive
 
 _MOST_LISTED = 20
-_HOW_TO_NAME = "--positive (positive= in Python, pos_label= in an estimator)"
 
 
 class Positive(NamedTuple):
@@ -54,12 +54,17 @@ def positive_class(
             return Positive(int(dearest[weights[dearest].argmin()]), "no class costs more to miss")
     if len(texts) > 2:
         raise UsageError(
-            f"There are {len(texts)} classes ({listed}). Name the positive one with {_HOW_TO_NAME}."
+            f"There are {len(texts)} classes ({listed}). Name the positive one with "
+            f"{_how_to_name()}."
         )
     raise UsageError(
         f"The classes {texts[0]!r} and {texts[1]!r} are equally common and neither label says "
-        f"that it is the positive one. Name it with {_HOW_TO_NAME}."
+        f"that it is the positive one. Name it with {_how_to_name()}."
     )
+
+
+def _how_to_name() -> str:
+    return worded(command_line="--positive", python="positive= (pos_label= in an estimator)")
 
 
 def _says_positive(label: str, other: str) -> bool:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from wekacs.base.errors import DataError, DataWarning, UsageError, unknown_name, warn
 from wekacs.base.files import StrPath
+from wekacs.base.option_names import option
 from wekacs.data import catalogue
 from wekacs.data.any_faulty import join_into_class
 from wekacs.data.classes import case_variants, merge_case_variants
@@ -178,7 +179,7 @@ def _merge_case_variants(data: Dataset, options: Options) -> None:
         warn(
             DataWarning,
             f"{data.name}: the labels {_spelt(variants)} of column {data.target!r} were read as "
-            "one. To keep them apart, name the column with --nominal.",
+            f"one. To keep them apart, name the column with {option('nominal')}.",
         )
 
 

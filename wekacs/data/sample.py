@@ -9,11 +9,14 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.base.errors import DataError
+from wekacs.base.option_names import worded
 from wekacs.data.dataset import Dataset, naming
 from wekacs.data.header import ClassAs, Header
 from wekacs.data.kinds import Floats, Ints, Mask, as_floats, nominal_column
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
+
+_UNNAMED = "The data"
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +130,7 @@ class Sample:
     def has_equal_weights(self) -> bool:
         return bool((self.weights == self.weights[:1]).all())
 
-    def check_trainable(self, name: str = "The data") -> None:
+    def check_trainable(self, name: str = _UNNAMED) -> None:
         """Refuse what Weka would turn into a meaningless model without a word."""
         has_class = self.table.header.class_index is not None
         known = self.labelled() if has_class else self
@@ -159,9 +162,12 @@ class Sample:
     def _check_two_classes(self, name: str) -> None:
         if len(present := np.flatnonzero(self.class_weights())) < 2:
             target = self.table.header.target
+            # An estimator's y is no column that an argument could replace.
+            in_python = "" if name == _UNNAMED else " target= names another column."
+            remedy = worded(command_line=" --target names another column.", python=in_python)
             raise DataError(
                 f"{name} has only one class ({target.labels[present[0]]!r}) in column "
-                f"{target.name!r}; two are needed. --target names another column."
+                f"{target.name!r}; two are needed.{remedy}"
             )
 
     def __len__(self) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
+from wekacs.base.option_names import option
 from wekacs.data.classes import COUNT_LABELS, count_labels, plain_spelling
 from wekacs.data.dataset import Dataset, naming, unused_name
 from wekacs.data.header import ClassAs, Header
@@ -203,7 +204,9 @@ class Schema:
         truths = [truth_of(label) for label in labels]
         faulty = truths.index(True) if truths.count(True) == 1 else positive
         if len(labels) != 2 or faulty is None:
-            raise UsageError("--faulty-if-any needs a model of two classes, one of them positive.")
+            raise UsageError(
+                f"{option('faulty_if_any')} needs a model of two classes, one of them positive."
+            )
         return dict(zip(COUNT_LABELS, (labels[1 - faulty], labels[faulty]), strict=True))
 
     def _no_class(self, data: Dataset, name: str) -> Exception:

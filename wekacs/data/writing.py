@@ -10,6 +10,7 @@ import pandas as pd
 
 from wekacs.base.errors import DataError, DataWarning, UsageError, unknown_name, warn
 from wekacs.base.files import StrPath
+from wekacs.base.option_names import option
 from wekacs.base.words import first_few
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.arff.write import write_arff
@@ -81,7 +82,7 @@ def choose_format(path: object, named: str | None) -> str:
     suffix = suffix_of(name)
     if is_file and suffix in NOT_WRITTEN:
         raise UsageError(
-            f"{name}: wekacs does not write {suffix} files, with or without --format. "
+            f"{name}: wekacs does not write {suffix} files, with or without {option('format')}. "
             "End the name in .arff, .csv or .tsv."
         )
     if named is not None:
@@ -90,7 +91,9 @@ def choose_format(path: object, named: str | None) -> str:
         return named.lower()
     extension = suffix[1:]
     if extension not in _FORMATS and is_file:
-        raise UsageError(f"{name}: end the name in .arff, .csv or .tsv, or give --format.")
+        raise UsageError(
+            f"{name}: end the name in .arff, .csv or .tsv, or give {option('format')}."
+        )
     return extension if extension in _FORMATS else "arff"
 
 

@@ -12,6 +12,7 @@ from wekacs.base.errors import (
     WekacsError,
     warn,
 )
+from wekacs.base.option_names import option
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost
@@ -102,7 +103,7 @@ def evaluate(
     if regression and not schemes and kind_of(_class_of(dataset)) not in ("numeric", "date"):
         raise UsageError(
             f"Regression needs a class of numbers, and {dataset.target!r} holds labels. "
-            "--target names another column."
+            f"{option('target')} names another column."
         )
     if regression is None and dataset.roles.has_own_class and asked.takes_labels:
         regression = False
@@ -205,7 +206,7 @@ def _has_labels(data: Dataset, asked: Question, regression: bool | None) -> bool
         warn(
             ColumnWarning,
             f"The class {data.target!r} holds whole numbers, and is predicted as a number, as in "
-            "Weka. To classify, give --no-regression (regression=False in Python).",
+            f"Weka. To classify, give {option('regression', False)}.",
         )
     return False
 

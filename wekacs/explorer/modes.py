@@ -7,6 +7,7 @@ import numpy as np
 
 from wekacs.base.arguments import check_count
 from wekacs.base.errors import UsageError
+from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.bridge import draws
 from wekacs.data.kinds import Ints
@@ -45,7 +46,9 @@ class Mode:
         if len(given := [name for name, is_given in asked.items() if is_given]) > 1:
             raise UsageError(f"Choose one way to test, not {in_words(given)}.")
         if preserve_order and split is None:
-            raise UsageError("Only a split can preserve the order of the rows. Give --split.")
+            raise UsageError(
+                f"Only a split can preserve the order of the rows. Give {option('split')}."
+            )
         if folds is not None:
             check_count("folds", folds, 2)
         return cls(

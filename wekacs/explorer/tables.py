@@ -12,6 +12,7 @@ from wekacs.base.errors import (
     ValidationWarning,
     warn,
 )
+from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import filtered_batches, is_supervised
@@ -72,7 +73,7 @@ def filtered(tables: Tables, filters: Sequence[Scheme], target: Any, as_labels: 
         warn(
             DataWarning,
             f"The filters do not get {in_words(data.identifiers)}, which {data.name} only carries "
-            "along, and number the columns without those. --keep hands them over.",
+            f"along, and number the columns without those. {option('keep')} hands them over.",
         )
     first = _for_filters(data, as_labels)
     later = [] if test is None else [_for_filters(test, as_labels)]

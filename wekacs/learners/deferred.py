@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from wekacs.base.option_names import option
 from wekacs.bridge.classifiers import WekaModel, build, on_copies_of_filters
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
@@ -88,8 +89,7 @@ class DeferredModel(WekaModel):
                 check_identical(self._fast, model, fit.sample.table, fit.name)
         except EngineMismatchError as error:
             raise EngineMismatchError(
-                f"{error} Train it again with engine='weka' (--engine weka on the command line), "
-                "and please report this."
+                f"{error} Train it again with {option('engine', 'weka')}, and please report this."
             ) from None
         return model
 

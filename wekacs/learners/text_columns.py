@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from wekacs.base.errors import ColumnWarning, warn
-from wekacs.base.shell import shell_command
+from wekacs.base.option_names import option
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, kind_of
 from wekacs.data.identifiers import identifies_rows
@@ -13,10 +13,6 @@ from wekacs.learners.learner import Learner
 from wekacs.learners.stock import WekaLearner
 
 _MAKES_WORDS = "StringToWordVector"
-_NO_TEXT = (
-    f"{_MAKES_WORDS} gets no text, so it does nothing. If reading took a column of text for an "
-    "identifier or for labels, name it with --text (text= in Python)."
-)
 
 
 def warn_of_unread_text(learner: Learner, data: Dataset) -> None:
@@ -31,7 +27,15 @@ def warn_of_unread_words(scheme: Scheme, given: Dataset | pd.DataFrame) -> None:
     if isinstance(given, Dataset):
         _warn_of_columns(scheme, given)
     elif not _has_text(given):
-        warn(ColumnWarning, _NO_TEXT)
+        _warn_of_no_text()
+
+
+def _warn_of_no_text() -> None:
+    warn(
+        ColumnWarning,
+        f"{_MAKES_WORDS} gets no text, so it does nothing. If reading took a column of text for an "
+        f"identifier or for labels, name it with {option('text')}.",
+    )
 
 
 def _needs_strings(scheme: Scheme) -> bool:
@@ -50,12 +54,11 @@ def _warn_of_columns(scheme: Scheme, data: Dataset) -> None:
         warn(
             ColumnWarning,
             f"{data.name}: the learner is made for text, but does not get column {name!r} as "
-            f"text. To learn from its words, add --text {shell_command([name])} "
-            f"(text={name!r} in Python).",
+            f"text. To learn from its words, add {option('text', name)}.",
         )
     # Data made from a plain X no longer has the column that reading set aside.
     if not unread and not has_text and _MAKES_WORDS in str(scheme):
-        warn(ColumnWarning, _NO_TEXT)
+        _warn_of_no_text()
 
 
 def _unread(data: Dataset, has_text: bool) -> Iterator[str]:

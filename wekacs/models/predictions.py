@@ -10,6 +10,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.base.errors import UsageError, ValidationWarning, warn
+from wekacs.base.option_names import option
 from wekacs.costs.by_row import miss_factors
 from wekacs.data import Dataset
 from wekacs.data.checks.columns import View
@@ -135,7 +136,9 @@ class Predictions:
 
 def class_to_rank_by(fitted: Fitted) -> int:
     if fitted.positive is None:
-        raise UsageError("The model has no positive class to rank by. Name it with --positive.")
+        raise UsageError(
+            f"The model has no positive class to rank by. Name it with {option('positive')}."
+        )
     return fitted.positive
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from wekacs.base.errors import ColumnWarning, ModelWarning, UsageError, warn
+from wekacs.base.option_names import worded
 from wekacs.costs import Cost
 from wekacs.costs.by_row import checked_factors
 from wekacs.costs.stated import stated_costs
@@ -125,11 +126,12 @@ def fit_and_record(
     method.learner.check(sample.table)
     predictor = method.fit_by(engine, sample, costs, seed)
     if ignored_costs(predictor):
+        start = worded(command_line="+cost-start", python="start='cost'")
         warn(
             ModelWarning,
-            f"{describe_technique(method.technique)} stopped after its first round and ignored the "
-            "costs: the model is the learner alone. Start from the costs with +cost-start "
-            "(start='cost' in Python), or use weighting or rus.",
+            f"{describe_technique(method.technique)} stopped after its first round and ignored "
+            f"the costs: the model is the learner alone. Start from the costs with {start}, or "
+            "use weighting or rus.",
         )
     known = training.sample.labelled()
     recipe = None
@@ -168,7 +170,7 @@ def _miss_factors(training: Training, column: str | None, given: Any, positive: 
         if others.nunique(dropna=False) == 1 and not np.isin(positives, others).any():
             warn(
                 ColumnWarning,
-                f"The cost column {column!r} is learned from and reveals the class. "
-                "Leave it out with drop_miss_cost=True (--ignore on the command line).",
+                f"The cost column {column!r} is learned from and reveals the class. Leave it out "
+                f"with {worded(command_line='--ignore', python='drop_miss_cost=True')}.",
             )
     return checked_factors(given, column, labels == positive)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from wekacs.base.errors import DataError, WekacsError
+from wekacs.base.option_names import option
 from wekacs.base.words import first_few
 from wekacs.costs import positive_class
 from wekacs.data import describe_roles
@@ -44,7 +45,7 @@ def summarise(data: Dataset, positive: str | None = None) -> list[str]:
     if duplicates or conflicts:
         lines.append(
             "Such rows put a test row's metrics into the training folds. "
-            "--drop-duplicates and --drop-conflicts leave them out."
+            f"{option('drop_duplicates')} and {option('drop_conflicts')} leave them out."
         )
     return lines + roles
 

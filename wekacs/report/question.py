@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wekacs.base.errors import UsageError, unknown_name
+from wekacs.base.option_names import option
 
 if TYPE_CHECKING:
     from wekacs.study import StudyResults
@@ -82,15 +83,15 @@ def _column(study: "StudyResults", measure: str) -> str:
     if name in study._measures:
         return name
     if name in measures.NEED_COSTS:
-        lack, remedy = "costs", "with --cost-ratios or --cost-matrix"
+        lack, remedy = "costs", f"with {option('cost_ratios')} or {option('cost_matrix')}"
     elif name in measures.NEED_POSITIVE and not has_positive(study):
-        lack, remedy = "positive class", "with --positive LABEL"
+        lack, remedy = "positive class", f"with {option('positive')}"
     elif name in measures.NEED_EFFORT and "popt" not in study._measures:
-        lack, remedy = "effort column", "with --effort COLUMN"
+        lack, remedy = "effort column", f"with {option('effort')}"
     elif name in measures.NEED_DEFECTS:
         lack, remedy = "counts of defects", "on data whose class column counts them"
     else:
-        lack, remedy = f"values of {name}", "with another --out"
+        lack, remedy = f"values of {name}", f"with another {option('out')}"
     raise UsageError(
         f"This study has no {lack}, so it cannot be ranked by {measure}. "
         f"Run wekacs compare again {remedy}."

@@ -6,6 +6,7 @@ import re
 from typing import Literal, NamedTuple
 
 from wekacs.base.errors import UsageError
+from wekacs.base.option_names import option
 
 # "size" is the effort column's own unit, whatever that is.
 Unit = Literal["files", "lines", "size"]
@@ -86,5 +87,5 @@ def _unit(word: str, effort: str | None, given: object) -> Unit | None:
         return "size"
     raise UsageError(
         f"The budget {given!r} is in neither files nor lines. {_HOW} For another unit, name the "
-        "column that holds it with --effort, and use that name as the unit."
+        f"column that holds it with {option('effort')}, and use that name as the unit."
     )

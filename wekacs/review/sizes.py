@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError, unknown_name
-from wekacs.base.shell import shell_command
+from wekacs.base.option_names import option
 from wekacs.data import Dataset, kind_of
 from wekacs.data.kinds import TEXT, Floats
 from wekacs.documents.user_text import verbatim
@@ -43,7 +43,7 @@ def sizes_in(data: Dataset, named: str | None, recorded: str | None) -> Sizes | 
         raise DataError(
             f"{data.name}: row {bad[0] + 1} has the size {given[bad[0]]:g} in column {column!r}. "
             "A size must be finite and not negative. Write an unknown one as ?, or name another "
-            "column with --effort."
+            f"column with {option('effort')}."
         )
     if not len(given):
         return Sizes(column, given, given)
@@ -62,15 +62,17 @@ def counts_lines(column: str) -> bool:
 def why_no_sizes(data: Dataset, recorded: str | None) -> str:
     """Marked text, for where `sizes_in` found none."""
     if (column := _first_present(data, data.effort, recorded)) is not None:
-        return f"Column {verbatim(column)} holds no size above 0, and --effort names another"
+        return (
+            f"Column {verbatim(column)} holds no size above 0, and {option('effort')} names another"
+        )
     # Only suggested: to use it unasked could budget by comments or blank lines.
     totals = {
         str(name): values.sum()
         for name, values in data.frame.items()
         if kind_of(values) == "numeric" and counts_lines(str(name)) and values.sum() > 0
     }
-    option = shell_command(["--effort", max(totals, key=totals.__getitem__, default="COLUMN")])
-    return f"No column of sizes is known, and {verbatim(option)} names one"
+    remedy = option("effort", max(totals, key=totals.__getitem__, default="COLUMN"))
+    return f"No column of sizes is known, and {verbatim(remedy)} names one"
 
 
 def _first_present(data: Dataset, *columns: str | None) -> str | None:

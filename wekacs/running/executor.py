@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from wekacs.base.arguments import check_count
 from wekacs.base.errors import UsageError
+from wekacs.base.option_names import option
 from wekacs.data.table import Table
 from wekacs.running.task import Outcome, Task
 from wekacs.running.threads import run_on_threads
@@ -24,7 +25,7 @@ class Executor:
             return
         if not importlib.util.find_spec("distributed"):
             raise UsageError(
-                '--scheduler needs Dask. In the wekacs folder: pip install ".[cluster]"'
+                f'{option("scheduler")} needs Dask. In the wekacs folder: pip install ".[cluster]"'
             )
         # Now, since Ctrl-C in an import ends the process at once, even under a progress bar.
         importlib.import_module("distributed")

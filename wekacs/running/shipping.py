@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from wekacs.base.errors import describe_error
+from wekacs.base.option_names import option
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
 from wekacs.running.task import Failure, Job, Outcome, Task, failures, run_task
@@ -77,7 +78,9 @@ def run_parcel(
 
 
 def _cannot(what: str, error: Exception) -> str:
-    return f"It cannot {what} ({describe_error(error)}). Without --scheduler it need not be."
+    return (
+        f"It cannot {what} ({describe_error(error)}). Without {option('scheduler')} it need not be."
+    )
 
 
 class _ByValue(cloudpickle.Pickler):  # type: ignore[misc]

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from wekacs.base.errors import UsageError
 from wekacs.base.grammar import split_list
+from wekacs.base.option_names import option
 from wekacs.learners import Learner, as_learner
 from wekacs.learners import spelling as learner_spelling
 from wekacs.learners.filter_steps import SHORT_STEPS
@@ -70,7 +71,9 @@ def named_techniques(given: Any) -> list[Named[Technique]]:
 def check_trains_without_costs(technique: Named[Technique]) -> None:
     """Balancing makes costs of its own, from the sizes of the classes."""
     if technique.part.uses_costs and not isinstance(technique.part, Balanced):
-        raise UsageError(f"{technique.name} needs costs. Give --cost-ratio or --cost-matrix.")
+        raise UsageError(
+            f"{technique.name} needs costs. Give {option('cost_ratio')} or {option('cost_matrix')}."
+        )
 
 
 def named_methods(pairs: Iterable[tuple[str, str]]) -> list[NamedMethod]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wekacs.base.errors import ValidationWarning, warn
+from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
 from wekacs.validation.stacking import class_places, rows_under, stacked
@@ -43,7 +44,7 @@ class AcrossSets(Validation):
         notes = []
         for group in self.groups(sets):
             spelling = dataclasses.replace(self, common_columns=True).key
-            check_columns_match(group, self.common_columns, f"--validation {spelling}")
+            check_columns_match(group, self.common_columns, option("validation", spelling))
             check_classes_match(group)
             self.warn_of_copies(group)
             shared = shared_columns(group)

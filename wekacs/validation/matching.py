@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wekacs.base.errors import DataError, UsageError
+from wekacs.base.option_names import option
 from wekacs.base.words import in_words, named
 from wekacs.validation.validation import Subject
 
@@ -39,8 +40,8 @@ def check_columns_match(sets: Sequence[Subject], only_shared: bool, how: str) ->
         if unlike := [name for name in shared if own[name] != kinds[name]]:
             raise DataError(
                 f"The columns do not match: {unlike[0]!r} is {kinds[unlike[0]]} in {sets[0].name} "
-                f"but {own[unlike[0]]} in {each.name}. --ignore leaves a column out, and "
-                "--nominal reads it as labels."
+                f"but {own[unlike[0]]} in {each.name}. {option('ignore')} leaves a column out, and "
+                f"{option('nominal')} reads it as labels."
             )
 
 
@@ -52,7 +53,7 @@ def check_classes_match(sets: Sequence[Subject]) -> None:
         if _positive(each) != _positive(like):
             raise UsageError(
                 f"The positive class would be {_positive(like)!r} in {like.name} but "
-                f"{_positive(each)!r} in {each.name}. Name it with --positive."
+                f"{_positive(each)!r} in {each.name}. Name it with {option('positive')}."
             )
     kinds = list(positives.values())
     if len(kinds) > 1 and any(len(each.labels) != 2 or each.positive is None for each in kinds):

@@ -6,6 +6,7 @@ from typing import Any
 
 from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.grammar import is_import_path, parse_settings, split_words
+from wekacs.base.option_names import option
 from wekacs.user_code import built, built_from_words
 from wekacs.validation.bootstrap import Bootstrap
 from wekacs.validation.cross_project import CrossProject
@@ -28,8 +29,10 @@ def chosen_validation(
 ) -> Validation:
     """From `compare`'s arguments. An import path runs that module's code."""
     if has_test_file and (folds is not None or given is not None):
-        other = "--validation" if folds is None else "--folds"
-        raise UsageError(f"A test file replaces the folds: give --test or {other}, not both.")
+        other = option("validation" if folds is None else "folds")
+        raise UsageError(
+            f"A test file replaces the folds: give {option('test')} or {other}, not both."
+        )
     scheme = (
         TestFile()
         if has_test_file
@@ -37,14 +40,14 @@ def chosen_validation(
     )
     if group_column is not None and not isinstance(scheme, Splitter):
         raise UsageError(
-            "--groups is for a scikit-learn splitter, as in "
-            "--validation sklearn.model_selection:GroupKFold."
+            f"{option('groups')} is for a scikit-learn splitter, as in "
+            f"{option('validation', 'sklearn.model_selection:GroupKFold')}."
         )
     if folds is None:
         return scheme
     if not isinstance(scheme, Folds) or ":" in (given or ""):
         hint = f" For periods, write time:{folds}." * isinstance(scheme, TimeOrder)
-        raise UsageError(f"--folds does not go with the validation {scheme.key}.{hint}")
+        raise UsageError(f"{option('folds')} does not go with the validation {scheme.key}.{hint}")
     return Folds(folds)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from wekacs.base.errors import UsageError, WekacsError, describe_error
+from wekacs.base.option_names import option
 from wekacs.data import as_nominal, kind_of
 from wekacs.data.kinds import Ints
 from wekacs.user_code import one_line
@@ -83,7 +84,9 @@ class Splitter(WithinSet):
         except WekacsError:
             raise
         except Exception as error:
-            hint = " Name their column with --groups." * (not groups and _takes_groups(splitter))
+            hint = f" Name their column with {option('groups')}." * (
+                not groups and _takes_groups(splitter)
+            )
             raise UsageError(
                 f"{self} cannot split {subject.name}. {describe_error(error)}{hint}"
             ) from error

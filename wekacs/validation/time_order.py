@@ -11,6 +11,7 @@ import numpy as np
 
 from wekacs.base.arguments import check_count
 from wekacs.base.errors import DataError, UsageError, ValidationWarning, warn
+from wekacs.base.option_names import option
 from wekacs.data import as_floats, kind_of
 from wekacs.data.kinds import Floats, Ints, number_text
 from wekacs.validation.validation import Fold, Subject, signature_of
@@ -48,7 +49,9 @@ class TimeOrder(WithinSet):
 
     def __post_init__(self) -> None:
         if isinstance(self.periods, str):
-            raise UsageError("time:N gives the number of periods. Name the column with --time.")
+            raise UsageError(
+                f"time:N gives the number of periods. Name the column with {option('time')}."
+            )
         check_count("periods", self.periods, least=1)
         is_number = isinstance(self.gap, numbers.Real) and not isinstance(self.gap, bool)
         if not (float(self.gap) >= 0 if is_number else _DURATION.fullmatch(str(self.gap))):
@@ -120,7 +123,8 @@ class TimeOrder(WithinSet):
 def _times(subject: Subject) -> Floats:
     if (column := subject.data.time) is None:
         raise UsageError(
-            f"{subject.name} has no time column. Name the one that orders its rows with --time."
+            f"{subject.name} has no time column. Name the one that orders its rows with "
+            f"{option('time')}."
         )
     times = as_floats(subject.data.frame[column])
     if len(unknown := np.flatnonzero(~np.isfinite(times))):

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Sequence
 from pathlib import Path
 
+from wekacs.base.option_names import weka_option
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.packages import classes_of, installed, own_home
 from wekacs.bridge.install.settings import Settings
@@ -51,7 +52,7 @@ def whereabouts(name: str, settings: Settings, within: Sequence[str] = ("weka.",
             f"(`wekacs packages install {package_name}`)"
         )
     if last := next((version for full, version in _dropped() if is_meant(full)), None):
-        ways.append(f"in Weka {last} (`--weka {last}`)")
+        ways.append(f"in Weka {last} (`{weka_option('weka', last)}`)")
     return f"It is {' and '.join(ways)}." if ways else None
 
 

@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 
 from wekacs.base.errors import UsageError, unknown_name
+from wekacs.base.option_names import weka_option
 from wekacs.bridge.install import maven, package_list, poms
 from wekacs.bridge.install.missing_classes import official_packages, packages_with
 from wekacs.bridge.install.packages import DESCRIPTION, Package, classes_of
@@ -100,7 +101,10 @@ def _from_file(path: Path, folder: Path) -> Package:
 
 def _from_jar(jar: Path, folder: Path, coordinates: tuple[str, str] | None = None) -> Package:
     if "weka.core.Instances" in classes_of(jar):
-        raise UsageError(f"{jar} is Weka itself, not a package. Use it with --weka or --weka-jar.")
+        raise UsageError(
+            f"{jar} is Weka itself, not a package. Use it with {weka_option('weka')} or "
+            f"{weka_option('weka_jar')}."
+        )
     with zipfile.ZipFile(jar) as archive:
         published = published_as(archive)
     name, version = coordinates or published or _named_by_file(jar)

@@ -10,6 +10,7 @@ import platformdirs
 
 from wekacs.base.errors import JavaError, UsageError
 from wekacs.base.files import replacing
+from wekacs.base.option_names import weka_option
 from wekacs.bridge.install import maven
 from wekacs.bridge.install.packages import properties
 
@@ -41,7 +42,11 @@ def release_named(name: str) -> str:
     version = re.sub(r"^(weka)?[ -]?v?", "", name.strip().lower()).replace("-", ".")
     version = LAST_OF_LINE.get(version.removesuffix(".x"), version)
     if not re.fullmatch(r"\d\.\d\.\d+", version) or line_of(version) not in LAST_OF_LINE:
-        hint = " A jar is named with --weka-jar." if name.lower().endswith(".jar") else ""
+        hint = (
+            f" A jar is named with {weka_option('weka_jar')}."
+            if name.lower().endswith(".jar")
+            else ""
+        )
         raise UsageError(
             f"{name!r} is not a supported version of Weka. Use one of {_LINES}, such as 3.6.14, or "
             f"a line such as 3.8 for its last release.{hint}"
@@ -60,7 +65,7 @@ def jar_of(version: str) -> Path:
         line = line_of(version)
         raise UsageError(
             f"The Maven repository has no Weka {version}. The last known release of {line} is "
-            f"{LAST_OF_LINE[line]}, and --weka-jar names a jar of your own. {error}"
+            f"{LAST_OF_LINE[line]}, and {weka_option('weka_jar')} names a jar of your own. {error}"
         ) from None
     if not _holds(jar, version):
         raise UsageError(

@@ -1,8 +1,6 @@
 """Checks of what the columns mean, one kind a file. They change nothing that is learned from."""
 
-import warnings
-
-from wekacs.base.errors import ColumnWarning, WekacsWarning, warn
+from wekacs.base.errors import ColumnWarning, warn
 from wekacs.data.checks import identifiers, leaks, quantity, variants, wrong_class
 from wekacs.data.checks.columns import View
 from wekacs.data.checks.finding import Finding, headline

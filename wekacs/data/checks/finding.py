@@ -1,12 +1,14 @@
 """What a check found, as plain data that a study's store can keep."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from wekacs.base.option_names import worded
 from wekacs.base.shell import shell_command
 
 _MOST_CLAIMS = 2
+_OF_ONE = ("target", "effort", "time")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -34,7 +36,17 @@ class Finding(NamedTuple):
 
 
 def options(**columns: Sequence[str]) -> str:
-    """Command-line options that name these columns. One with no columns is left out."""
+    """Options that name these columns, as the user would type them. An empty one is left out."""
+    values = {
+        name: list(names) if name not in _OF_ONE else names[0]
+        for name, names in columns.items()
+        if names
+    }
+    in_python = ", ".join(f"{name}={value!r}" for name, value in values.items())
+    return worded(command_line=_flags(columns), python=in_python)
+
+
+def _flags(columns: Mapping[str, Sequence[str]]) -> str:
     words = []
     for option, names in columns.items():
         # A list is split at commas and stripped, unless it is the whole name of a column.

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wekacs.base.option_names import option
 from wekacs.data.checks import columns, names
 from wekacs.data.checks.finding import Finding, options
 from wekacs.data.dataset import Dataset
@@ -33,7 +34,7 @@ def check(data: Dataset) -> Finding | None:
         [target],
         f"the class column {target!r} does not look like a count of defects",
         "It is read as one all the same: fp above 0, else nfp. wekacs predicts classes, not "
-        "quantities. If another column is the class, name it with --target.",
+        f"quantities. If another column is the class, name it with {option('target')}.",
         remedies,
     )
 

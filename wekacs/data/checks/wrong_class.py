@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from wekacs.base.option_names import option
 from wekacs.base.words import in_words, named
 from wekacs.data.checks import columns, identifiers, issues, leaks, names, quantity, thresholds
 from wekacs.data.checks.columns import View
@@ -278,7 +279,7 @@ def _no_class(data: Dataset, labels: int) -> Finding:
         [data.target],
         f"column {data.target!r} is probably not the class",
         f"Its {labels} labels look like names, and it was taken only because it comes last. "
-        "Name the class column with --target.",
+        f"Name the class column with {option('target')}.",
         [_insist(data)],
     )
 

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 from wekacs.base.errors import DataError, DataWarning, UsageError, warn
+from wekacs.base.option_names import worded
 
 _DEFAULTS = {"max_line_length": 16_000_000, "max_columns": 200_000, "max_bytes": 2**30}
 
@@ -23,7 +24,7 @@ class Limits:
         """The message for passing a limit. `what` has a {} for the limit's value."""
         return (
             f"{what.format(f'{getattr(self, name):,}')}, which is the limit. "
-            f"To raise it, set {_variable(name)} ({name}= in Python)."
+            f"To raise it, set {worded(command_line=_variable(name), python=name + '=')}."
         )
 
 

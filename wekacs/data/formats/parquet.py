@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import WekacsError, describe_error
+from wekacs.base.option_names import option
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.cells import cell_texts, stored_text
 from wekacs.data.formats.csv.layout import Cells
@@ -35,7 +36,7 @@ def read_parquet(stream: IO[bytes], input_file: InputFile, options: Options) -> 
         if isinstance(first, np.ndarray | list | dict) and cells.names[at] not in ignored:
             raise input_file.error(
                 f"column {shown(cells.names[at])} holds lists or records, not single values. "
-                "Leave it out with --ignore."
+                f"Leave it out with {option('ignore')}."
             )
         texts = cell_texts(_widened(column), "", stored_text)
         cells.columns.append(texts)

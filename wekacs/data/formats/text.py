@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from wekacs.base.encoding import text_stream, warn_unless_unicode, without_mark
+from wekacs.base.option_names import option
 from wekacs.data.formats.input_file import InputFile, Limits
 from wekacs.data.formats.unpacking import Unpacked, unpacked
 
@@ -60,8 +61,8 @@ class Text(InputFile):
             raise self.error(self.limits.exceeded("max_line_length", what), number)
         if "\0" in line:
             raise self.error(
-                "there is a zero byte, so the file is damaged or not text. "
-                "If it is UTF-16 with no mark, give --encoding utf-16-le or utf-16-be.",
+                "there is a zero byte, so the file is damaged or not text. If it is UTF-16 with "
+                f"no mark, give {option('encoding', 'utf-16-le')} or utf-16-be.",
                 number,
             )
 
@@ -83,7 +84,8 @@ def decoded(file: Unpacked, input_file: InputFile, encoding: str | None = None) 
             yield Text(stream, input_file.name, input_file.limits)
     except UnicodeError as error:
         raise input_file.error(
-            f"the text is damaged or in another encoding ({error}). Name it with --encoding."
+            f"the text is damaged or in another encoding ({error}). Name it with "
+            f"{option('encoding')}."
         ) from None
     if given is None:
         warn_unless_unicode(input_file.name, stream.encoding)

@@ -1,7 +1,7 @@
 """What Weka's own tools will make of a table that wekacs wrote."""
 
 from wekacs.base.errors import DataError
-from wekacs.base.shell import shell_command
+from wekacs.base.option_names import option
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.numbers import is_number
 from wekacs.data.kinds import kind_of
@@ -39,9 +39,9 @@ def _class_note(data: Dataset, format: str) -> str | None:
     try:
         classes = len(data.y.cat.categories)
     except DataError:
-        return f"{refusal} If another column is the class, name it with --target."
+        return f"{refusal} If another column is the class, name it with {option('target')}."
     where = "" if format == "arff" else " to ARFF"
-    remedy = f"Convert{where} with --nominal {shell_command([data.target])}"
+    remedy = f"Convert{where} with {option('nominal', data.target)}"
     if (values := column.nunique()) > classes:
         remedy += f", which makes {values} classes where wekacs sees only 0 and above 0"
     return f"{refusal} {remedy}."

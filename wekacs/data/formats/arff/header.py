@@ -6,6 +6,7 @@ import math
 import re
 from dataclasses import dataclass, field
 
+from wekacs.base.option_names import option
 from wekacs.base.words import first_few
 from wekacs.data.formats.arff.dates import DEFAULT_PATTERN, DatePattern
 from wekacs.data.formats.arff.tokens import BadValue, is_mark, java_number, split_weight, tokens
@@ -131,7 +132,7 @@ def _with_keel_roles(
     if len(outputs) > 1:
         text.warn(
             f"it has {len(outputs)} outputs. The last, {shown(header.target)}, is the class "
-            "unless --target names another; then leave it out with --ignore."
+            f"unless {option('target')} names another; then leave it out with {option('ignore')}."
         )
     return header
 

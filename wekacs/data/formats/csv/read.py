@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError
+from wekacs.base.option_names import option
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.dates import date_readings
 from wekacs.data.formats.csv.layout import Cells, clean, read_cells
@@ -174,13 +175,16 @@ class _ColumnReader:
             column,
             column.cells.index(unclear[0]),
             "could have a decimal mark or a thousands separator. Give the decimal mark with "
-            "--decimal.",
+            f"{option('decimal')}.",
         )
 
     def _refuse_strays(self, column: _Column, numbers: Numbers) -> None:
         rows = np.bincount(column.codes[column.codes >= 0])
         words = np.flatnonzero(~numbers.fits)
-        otherwise = "If the column holds labels, name it with --nominal; to leave it out, --ignore."
+        otherwise = (
+            f"If the column holds labels, name it with {option('nominal')}; to leave it out, "
+            f"{option('ignore')}."
+        )
         if all(has_unit(column.cells[word]) for word in words):
             raise self._error(
                 column, words[0], f"is a number with a unit. Remove that. {otherwise}"
@@ -197,15 +201,16 @@ class _ColumnReader:
         if often and len(column.cells) <= _FEW_VALUES and not any(placeholders):
             # Codes such as 1, 2, 3, more.
             self._input_file.warn(
-                f"column {shown(column.name)} has numbers and also {shown(column.cells[words[0]])}"
-                ", so its values are labels. If that means missing, say so with --missing."
+                f"column {shown(column.name)} has numbers and also "
+                f"{shown(column.cells[words[0]])}, so its values are labels. If that means "
+                f"missing, say so with {option('missing')}."
             )
             return
         raise self._error(
             column,
             words[0],
             "is not a number, as the column's other values are. Correct it or, if it means "
-            f"missing, say so with --missing. {otherwise}",
+            f"missing, say so with {option('missing')}. {otherwise}",
         )
 
     def _error(self, column: _Column, position: Any, problem: str) -> Exception:
