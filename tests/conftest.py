@@ -9,6 +9,7 @@ import pytest
 
 from tests.deprecations import sitecustomize
 from tests.support import no_repository
+from tests.tiers import SLOW, names
 
 # Tests change folder, so these must not stay relative.
 for _variable in ("WEKACS_DATA", "WEKACS_TEST_JARS"):
@@ -35,6 +36,11 @@ os.environ["PYTHONPATH"] = os.pathsep.join(
 def pytest_configure(config):
     for category, module in sitecustomize.FAILING.items():
         config.addinivalue_line("filterwarnings", f"error::{category.__name__}:{module}")
+
+
+def pytest_itemcollected(item):
+    if any(names(line, item.nodeid) for line in SLOW):
+        item.add_marker("slow")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -26,6 +26,7 @@ def listen():
 
 def missing(reason):
     """Skip for want of something that CI must have."""
+    __tracebackhide__ = True
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
@@ -33,8 +34,12 @@ def missing(reason):
 
 def raw_file(name):
     """A public file from the folder that WEKACS_DATA names."""
+    __tracebackhide__ = True
     folder = os.environ.get("WEKACS_DATA")
-    if not folder or not (Path(folder) / name).exists():
+    # CI too may lack the public data, which no clone holds.
+    if not folder:
+        pytest.skip("needs the public data sets, and WEKACS_DATA names no folder")
+    if not (Path(folder) / name).exists():
         missing(f"needs {name} in the folder that WEKACS_DATA names")
     return Path(folder).resolve() / name
 

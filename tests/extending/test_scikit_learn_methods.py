@@ -12,7 +12,7 @@ from sklearn import config_context
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
-from sklearn.model_selection import FixedThresholdClassifier
+from sklearn.model_selection import FixedThresholdClassifier, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, TargetEncoder
@@ -165,6 +165,6 @@ def test_a_threshold_that_a_technique_overrules_is_pointed_out():
 
 
 def test_a_transformer_as_a_step_is_fitted_as_in_a_pipeline(data):
-    encoder = TargetEncoder(shuffle=False)
+    encoder = TargetEncoder(cv=StratifiedKFold())
     expected = counts_by_scikit_learn(make_pipeline(encoder, LogisticRegression()), data)
     assert counts(compare(learners=wekacs.Preprocessed(LogisticRegression(), encoder))) == expected

@@ -1,4 +1,4 @@
-"""What a study says when its Dask cluster has no worker, or loses its scheduler."""
+"""What a study says when its Dask cluster has no fit worker, or loses its scheduler."""
 
 import contextlib
 import signal
@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import wekacs
 from tests.cluster import scheduler_process, workers
 from tests.study.processes import ARGUMENTS, running, stored_cells, wait_until
 
@@ -50,3 +51,16 @@ def test_a_scheduler_that_is_shut_down_before_any_worker_comes(tmp_path):
         wait_until(lambda: "Waiting" in said(), study)
         scheduler.send_signal(signal.SIGTERM)
         assert_one_message(study, said, address)
+
+
+def test_a_worker_of_another_version_is_refused(tmp_path):
+    (tmp_path / "older.py").write_text("import wekacs\nwekacs.__version__ = '0.1.0'\n")
+    older = {"DASK_DISTRIBUTED__WORKER__PRELOAD": repr([str(tmp_path / "older.py")])}
+    with (
+        scheduler_process(tmp_path) as (address, _),
+        workers(address, tmp_path, older),
+        study_on(address, tmp_path) as (study, said),
+    ):
+        assert study.wait(timeout=300) == 2
+    assert "has wekacs 0.1.0 and" in said()
+    assert f"needs wekacs {wekacs.__version__} and" in said()
