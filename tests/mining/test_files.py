@@ -139,7 +139,7 @@ def test_a_stop_while_writing_leaves_the_folder_as_it_was(shop, monkeypatch):
 
     monkeypatch.setattr(type(shop.out), "write_bytes", stopping)
     with pytest.raises(KeyboardInterrupt):
-        run.mine(run.Request(shop.path, shop.out, tags=["v1.1"]))
+        run.mine(run.MiningRequest(shop.path, shop.out, tags=["v1.1"]))
     assert shop.written() == first
 
 
