@@ -13,7 +13,7 @@ from wekacs.data.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class HeldOutAnswers:
     """The blends and size give `probabilities`, by method, which any ratio turns into labels."""
 
     sample: Sample

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from scipy.special import ndtri, xlogy
 
-from wekacs.advice.answers import Answers
+from wekacs.advice.answers import HeldOutAnswers
 from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import (
     BLEND,
@@ -41,7 +41,7 @@ class Choice:
         self.asked, self.has_models = asked, trial is not None
         if trial is None:
             self.is_sized, self.has_signal = False, False
-            self._compare(Answers(sample, {}, {}), list(POLICIES))
+            self._compare(HeldOutAnswers(sample, {}, {}), list(POLICIES))
             return
         self.calibration = Calibration.fit(trial.opinions, trial.sample, asked.positive)
         self.is_sized = trial.by_size is not None and self._tells(trial.by_size, trial.sample)
@@ -56,7 +56,7 @@ class Choice:
         ]
         self._compare(answers, candidates)
 
-    def _compare(self, answers: Answers, candidates: list[Candidate]) -> None:
+    def _compare(self, answers: HeldOutAnswers, candidates: list[Candidate]) -> None:
         self._answers, self._sample, self.candidates = answers, answers.sample, candidates
         self._shares = self._sample.weights / self._sample.weights.sum()
         self._labels: dict[Candidate, Ints] = {}
@@ -124,7 +124,7 @@ class Choice:
         run = ratios[~beaten & (runs == runs[np.where(is_open, distances, np.inf).argmin()])]
         return float(run[0]), float(run[-1])
 
-    def answers(self, trial: Trial) -> Answers:
+    def answers(self, trial: Trial) -> HeldOutAnswers:
         """What the candidates, calibrated as here, say of the rows of `trial`."""
         blend = self.calibration.probabilities(trial.opinions)
         probabilities = {BLEND: blend}
@@ -132,12 +132,14 @@ class Choice:
             probabilities |= {UNSIZED_BLEND: blend, SIZE: trial.by_size}
             if self.is_sized:
                 probabilities[BLEND] = halfway(blend, trial.by_size, self.asked.positive)
-        return Answers(trial.sample, probabilities, trial.labels)
+        return HeldOutAnswers(trial.sample, probabilities, trial.labels)
 
     def labels(self, candidate: Candidate, trial: Trial) -> Ints:
         """What `candidate`, calibrated as here, predicts for the rows of `trial`."""
         answers = (
-            self.answers(trial) if self.has_models else Answers(trial.sample, {}, trial.labels)
+            self.answers(trial)
+            if self.has_models
+            else HeldOutAnswers(trial.sample, {}, trial.labels)
         )
         return self._labels_from(answers, candidate)
 
@@ -149,7 +151,7 @@ class Choice:
         costs[self.asked.positive] = np.inf
         return int(costs.argmin())
 
-    def _labels_from(self, answers: Answers, candidate: Candidate) -> Ints:
+    def _labels_from(self, answers: HeldOutAnswers, candidate: Candidate) -> Ints:
         if candidate.is_trivial:
             return np.full(len(answers.sample), self.policy_label(candidate), np.int32)
         if candidate.learner is not None:
@@ -236,10 +238,10 @@ class ChoiceAcrossReleases(Choice):
     `newest` is the choice within the rows that the winner will be trained on.
     """
 
-    def __init__(self, newest: Choice, pairs: Sequence[Answers]) -> None:
+    def __init__(self, newest: Choice, pairs: Sequence[HeldOutAnswers]) -> None:
         self.asked, self.has_models, self._newest = newest.asked, True, newest
         self.calibration, self.is_sized = newest.calibration, newest.is_sized
-        self._compare(Answers.pooled(pairs), newest.candidates)
+        self._compare(HeldOutAnswers.pooled(pairs), newest.candidates)
         self.has_signal = newest.has_signal or self._tells(self._risks, self._sample)
 
     def _may_win(self, candidate: Candidate) -> bool:

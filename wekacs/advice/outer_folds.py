@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekacs.advice.answers import Answers
+from wekacs.advice.answers import HeldOutAnswers
 from wekacs.advice.choice import Choice, ChoiceAcrossReleases
 from wekacs.advice.trials import Trainer, Trial, joined
 from wekacs.costs.arithmetic import least_cost_labels
@@ -61,7 +61,7 @@ def choose_across(
     parts = [*(training for training, _ in pairs), newest]
     inner = [trainer.splits(part, folds, trainer.seed) for part in parts]
     trials = trainer.trials([*inner, *([pair] for pair in pairs)])
-    tests, seen = trials[len(parts) :], list[Answers]()
+    tests, seen = trials[len(parts) :], list[HeldOutAnswers]()
     choices: list[Choice] = []
     for part, trial, test in zip(parts, trials, [*tests, None], strict=False):
         within = Choice(trainer.asked, part, trial)

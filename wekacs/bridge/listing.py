@@ -11,7 +11,7 @@ KINDS = ("learner", "regressor", *(family.noun for family in FAMILIES[1:]))
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedClass:
     """`name` is the shortest that tells it from others of its family. `package` may be empty."""
 
     name: str
@@ -29,14 +29,14 @@ class Help:
     defaults: Scheme
 
 
-def entries() -> list[Entry]:
+def entries() -> list[ListedClass]:
     owners = {name: each.name for each in start().usable_packages for name in each.classes}
     found = []
     for family in FAMILIES:
         names = members(family)
         for name in names:
             kinds = predicts(name) if family is CLASSIFIERS else (family.noun,)
-            found.append(Entry(_shortest(name, names), name, kinds, owners.get(name, "")))
+            found.append(ListedClass(_shortest(name, names), name, kinds, owners.get(name, "")))
     return sorted(found, key=lambda entry: entry.name.casefold())
 
 

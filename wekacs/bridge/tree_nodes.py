@@ -26,7 +26,7 @@ _UNDRAWN_TREES = ("weka.classifiers.trees.DecisionStump", f"{J48}Fast")
 
 
 @dataclass(frozen=True)
-class Test:
+class Condition:
     """`value` is a threshold or a label's position. Up to `slack` above a threshold is at it."""
 
     column: int
@@ -37,11 +37,11 @@ class Test:
 
 @dataclass(frozen=True, eq=False)
 class Leaf:
-    path: tuple[Test, ...]
+    path: tuple[Condition, ...]
     class_weights: Floats
 
 
-_Branches = list[tuple[Test, Any]]
+_Branches = list[tuple[Condition, Any]]
 
 
 def leaves(model: WekaModel, header: Header) -> list[Leaf] | None:
@@ -79,7 +79,7 @@ def _draws_a_tree(classifier: Any) -> bool:
 
 
 def _walk(root: Any, read: Any, header: Header) -> Iterator[Leaf]:
-    waiting: list[tuple[tuple[Test, ...], Any]] = [((), root)]
+    waiting: list[tuple[tuple[Condition, ...], Any]] = [((), root)]
     while waiting:
         path, node = waiting.pop()
         branches, weights = read(node, header)
@@ -97,11 +97,11 @@ def _j48_node(node: Any, header: Header, probe: Any) -> tuple[_Branches, Any]:
     children = list(field_of(node, "m_sons"))
     if header.columns[at].kind != "nominal":
         slack = _slack(split, probe, at, point)
-        tests = [Test(at, "<=", point, slack), Test(at, ">", point, slack)]
+        tests = [Condition(at, "<=", point, slack), Condition(at, ">", point, slack)]
     elif split.getClass().getSimpleName() == "BinC45Split":
-        tests = [Test(at, "=", point), Test(at, "!=", point)]
+        tests = [Condition(at, "=", point), Condition(at, "!=", point)]
     else:
-        tests = [Test(at, "=", label) for label in range(len(children))]
+        tests = [Condition(at, "=", label) for label in range(len(children))]
     return list(zip(tests, children, strict=True)), None
 
 
@@ -116,7 +116,7 @@ def _plain_node(node: Any, header: Header) -> tuple[_Branches, Any]:
     if at < 0:
         return [], field_of(node, "m_ClassDistribution", "m_Distribution")
     children, point = list(field_of(node, "m_Successors")), float(field_of(node, "m_SplitPoint"))
-    tests = [Test(at, "<", point), Test(at, ">=", point)]
+    tests = [Condition(at, "<", point), Condition(at, ">=", point)]
     if header.columns[at].kind == "nominal":
-        tests = [Test(at, "=", label) for label in range(len(children))]
+        tests = [Condition(at, "=", label) for label in range(len(children))]
     return list(zip(tests, children, strict=True)), None

@@ -10,7 +10,7 @@ from wekacs.cli.console import out
 from wekacs.documents.blocks import Block, Paragraph, Passage, TableBlock, TableColumn
 
 if TYPE_CHECKING:
-    from wekacs.bridge.listing import Entry
+    from wekacs.bridge.listing import ListedClass
 
 _OTHER_WORDS = {"classifier": "learner", "evaluator": "attribute evaluator"}
 
@@ -56,11 +56,11 @@ def schemes(
         out.print(f"\nSee also: {', '.join(others)}")
 
 
-def _mentions(entry: "Entry", word: str) -> bool:
+def _mentions(entry: "ListedClass", word: str) -> bool:
     return word.casefold() in f"{entry.class_name} {entry.package}".casefold()
 
 
-def _list(found: list["Entry"], kinds: list[str]) -> None:
+def _list(found: list["ListedClass"], kinds: list[str]) -> None:
     blocks: list[Block] = []
     for kind in kinds:
         if listed := [each for each in found if kind in each.kinds]:
@@ -74,7 +74,7 @@ def _list(found: list["Entry"], kinds: list[str]) -> None:
     out.show([*blocks, Paragraph("`wekacs schemes NAME` shows the options of one.")])
 
 
-def _explain(entry: "Entry") -> None:
+def _explain(entry: "ListedClass") -> None:
     from wekacs.bridge.listing import help_of
 
     said = help_of(entry.class_name)

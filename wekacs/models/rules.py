@@ -8,7 +8,7 @@ import pandas as pd
 
 from wekacs.base.errors import UsageError
 from wekacs.bridge.classifiers import WekaModel
-from wekacs.bridge.tree_nodes import Leaf, Test, graphviz, leaves
+from wekacs.bridge.tree_nodes import Condition, Leaf, graphviz, leaves
 from wekacs.data.header import Header
 from wekacs.data.kinds import Floats, number_text
 from wekacs.data.table import Table
@@ -65,7 +65,7 @@ def deciding_rules(fitted: Fitted, table: Table) -> npt.NDArray[np.object_]:
     """A row that lacks a tested value goes down every branch, so its rule ends at that test."""
     header = fitted.header
     rules = np.empty(len(table), dtype=object)
-    reaching: dict[tuple[Test, ...], npt.NDArray[np.int32]] = {(): table.all_rows}
+    reaching: dict[tuple[Condition, ...], npt.NDArray[np.int32]] = {(): table.all_rows}
     for leaf in _required_leaves(fitted):
         for depth, test in enumerate(leaf.path):
             above, here = leaf.path[:depth], leaf.path[: depth + 1]
@@ -100,7 +100,7 @@ def _required_leaves(fitted: Fitted) -> list[Leaf]:
     return found
 
 
-def _passes(test: Test, values: Floats) -> npt.NDArray[np.bool_]:
+def _passes(test: Condition, values: Floats) -> npt.NDArray[np.bool_]:
     if test.operator in ("=", "!="):
         first = values == test.value
     elif test.operator in ("<", ">="):
@@ -111,18 +111,18 @@ def _passes(test: Test, values: Floats) -> npt.NDArray[np.bool_]:
     return passes
 
 
-def _tightest(path: Sequence[Test]) -> list[Test]:
+def _tightest(path: Sequence[Condition]) -> list[Condition]:
     """Without the tests that a later one on the same column makes needless."""
     kept = {(t.column, t.operator, t.value if t.operator == "!=" else None): t for t in path}
     settled = {test.column for test in path if test.operator == "="}
     return [t for t in kept.values() if t.operator != "!=" or t.column not in settled]
 
 
-def _text(path: Sequence[Test], header: Header) -> str:
+def _text(path: Sequence[Condition], header: Header) -> str:
     return " and ".join(condition_text(test, header) for test in _tightest(path)) or _NO_TEST
 
 
-def condition_text(test: Test, header: Header) -> str:
+def condition_text(test: Condition, header: Header) -> str:
     column = header.columns[test.column]
     value = number_text(float(test.value))
     if column.kind == "nominal":
@@ -132,7 +132,7 @@ def condition_text(test: Test, header: Header) -> str:
     return f"{column.name} {test.operator} {value}"
 
 
-def _row_within(path: Sequence[Test], header: Header) -> Floats:
+def _row_within(path: Sequence[Condition], header: Header) -> Floats:
     row = np.zeros(len(header.columns))
     for at in {test.column for test in path}:
         tests = [test for test in path if test.column == at]

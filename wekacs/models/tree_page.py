@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 
-from wekacs.bridge.tree_nodes import Leaf, Test, is_tree
+from wekacs.bridge.tree_nodes import Condition, Leaf, is_tree
 from wekacs.data.kinds import Floats
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.rules import condition_text, leaf_predictions, single_model, tree_leaves
@@ -15,7 +15,7 @@ _MOST_LINES = 200
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
 _LEFT = 'style="text-align:left;white-space:pre"'
 
-_Path = tuple[Test, ...]
+_Path = tuple[Condition, ...]
 
 
 def tree_page(fitted: Fitted, title: str) -> str | None:
@@ -66,8 +66,9 @@ def _table(fitted: Fitted, leaves: list[Leaf]) -> str:
     size = "1 leaf" if len(leaves) == 1 else f"{len(leaves)} leaves"
     cut = "" if len(shown) == len(nodes) else " Only the top is shown: rules() lists every leaf."
     return (
-        f"<p>A tree for {escape(fitted.header.target.name)}, with {size}.{cut}</p>"
-        f"<table><thead><tr><th {_LEFT}>Test</th><th {_LEFT}>Predicts</th><th>Training weight</th>"
+        f"<p>A tree for {escape(fitted.header.target.name)}, with "
+        f"{size}.{cut}</p><table><thead><tr><th {_LEFT}>Condition</th><th "
+        f"{_LEFT}>Predicts</th><th>Training weight</th>"
         f'<th colspan="2" {_LEFT}>{legend}</th></tr></thead><tbody>{"".join(lines)}</tbody></table>'
     )
 

@@ -23,7 +23,7 @@ _MOST_EVALUATIONS = 8
 
 
 @dataclass(frozen=True)
-class Task:
+class Replayable:
     """A run, its data, and what the user has added to the paste."""
 
     run: Run
@@ -56,7 +56,7 @@ class Attempt:
         return 2 * self.distance < other.distance
 
 
-def attempt(task: Task) -> Attempt:
+def attempt(task: Replayable) -> Attempt:
     """The first plan that agrees with the paste, or else the one that comes nearest."""
     check = (lambda _: None) if task.is_trusted else check_harmless
     class_name, *options = split_options(task.run.scheme)
@@ -84,7 +84,7 @@ def attempt(task: Task) -> Attempt:
 
 
 def _calls(
-    task: Task, test: Source | None, plans: Iterator[Plan]
+    task: Replayable, test: Source | None, plans: Iterator[Plan]
 ) -> Iterator[tuple[Plan, dict[str, Any]]]:
     added = {name: it for name, it in (("test", task.test), ("seed", task.seed)) if it is not None}
     for plan in plans:
@@ -103,7 +103,7 @@ def _check_unfiltered(test: Source, plan: Plan) -> None:
         )
 
 
-def _evaluated(task: Task, scheme: str, plan: Plan, arguments: dict[str, Any]) -> Attempt:
+def _evaluated(task: Replayable, scheme: str, plan: Plan, arguments: dict[str, Any]) -> Attempt:
     source = task.source
     with warnings.catch_warnings(record=True, action="always", category=WekacsWarning) as caught:
         result = evaluate(scheme, source.data, **of_format(source.reading), **arguments)

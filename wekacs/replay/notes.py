@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wekacs.base.words import in_words
 from wekacs.data.catalogue.downloads import raw_files
-from wekacs.replay.attempt import Attempt, Task
+from wekacs.replay.attempt import Attempt, Replayable
 from wekacs.replay.cleaning import squeezed
 from wekacs.replay.figures import OF_COSTS, Figures
 from wekacs.replay.fitting import likely_classes
@@ -40,7 +40,7 @@ def _names(mentions: list[Mention]) -> str:
     return in_words([each.short_name for each in mentions])
 
 
-def _on_filters(task: Task, best: Attempt) -> Iterator[str]:
+def _on_filters(task: Replayable, best: Attempt) -> Iterator[str]:
     plan, name = best.plan, task.source.name
     own = split_relation(task.source.data.relation)[1]
     if plan.done:
@@ -60,7 +60,7 @@ def _on_filters(task: Task, best: Attempt) -> Iterator[str]:
         yield f"Weka {best.weka} names the filters otherwise than the paste does: {ours}."
 
 
-def _on_shuffling(task: Task, best: Attempt, is_match: bool) -> Iterator[str]:
+def _on_shuffling(task: Replayable, best: Attempt, is_match: bool) -> Iterator[str]:
     if best.arguments.get("preserve_order"):
         yield 'A paste cannot tell that "Preserve order" was set for its split. This run sets it.'
     elif task.run.mode.keys() & {"folds", "split"} and best.comparison.compared:
@@ -87,7 +87,7 @@ def _on_contradictions(figures: Figures) -> Iterator[str]:
             return
 
 
-def _on_causes(task: Task, best: Attempt) -> Iterator[str]:
+def _on_causes(task: Replayable, best: Attempt) -> Iterator[str]:
     run, comparison = task.run, best.comparison
     if not comparison.differences:
         return

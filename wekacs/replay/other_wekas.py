@@ -16,7 +16,7 @@ from wekacs.bridge.install import versions
 from wekacs.bridge.install.missing_classes import packages_with
 from wekacs.bridge.install.settings import VARIABLES
 from wekacs.bridge.jvm import start
-from wekacs.replay.attempt import Attempt, Task, attempt
+from wekacs.replay.attempt import Attempt, Replayable, attempt
 from wekacs.replay.figures import OF_INTERVALS
 from wekacs.replay.paste import Run
 
@@ -57,7 +57,7 @@ def _needs_a_package(run: Run) -> bool:
     return any(map(packages_with, named - set(start().classes())))
 
 
-def attempt_under(version: str, task: Task) -> Attempt:
+def attempt_under(version: str, task: Replayable) -> Attempt:
     with tempfile.TemporaryDirectory(prefix="wekacs-") as folder:
         asked, answered = Path(folder, "task"), Path(folder, "attempt")
         asked.write_bytes(pickle.dumps(task))

@@ -7,7 +7,7 @@ from typing import Any
 from wekacs.base.errors import UsageError, WekacsError
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.settings import Settings
-from wekacs.replay.attempt import Attempt, Task, attempt
+from wekacs.replay.attempt import Attempt, Replayable, attempt
 from wekacs.replay.fitting import OtherDataError, check_test_rows
 from wekacs.replay.other_wekas import attempt_under, likeliest_first
 from wekacs.replay.paste import Run
@@ -29,7 +29,7 @@ class Given:
 
 @dataclass
 class Outcome:
-    task: Task
+    task: Replayable
     settings: Settings
     is_from_catalogue: bool
     # By version, in the order in which they were tried. The first is this process's Weka.
@@ -110,7 +110,7 @@ def first_try(run: Run, given: Given) -> Outcome:
     settings, outcomes = Settings.from_environment(), []
     for data in in_catalogue(relation) if given.data is None else [given.data]:
         source = Source.of(data, given.reading, None if mentions else run.column_count)
-        task = Task(run, source, given.test, given.seed, given.is_trusted)
+        task = Replayable(run, source, given.test, given.seed, given.is_trusted)
         outcome = Outcome(task, settings, given.data is None, {})
         try:
             outcome.tries[settings.weka_version()] = attempt(task)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wekacs.data.catalogue.downloads import fetch, is_cached, raw_files, seems_cached
-from wekacs.data.catalogue.recipes import LIU_2006, SELIYA_2011, Recipe
+from wekacs.data.catalogue.recipes import LIU_2006, SELIYA_2011, Preparation
 
 SAMPLES = "samples"
 _SAMPLE_CREDIT = "measured from Django, by the Django Software Foundation and contributors"
@@ -22,7 +22,7 @@ class Entry:
     # What was measured, where several sets are editions of the same measurements.
     software: str | None
     files: tuple[str, ...]
-    recipe: Recipe | None
+    recipe: Preparation | None
     # Without a target, the columns are taken as those of any file are.
     target: str | None
     positive: str | None

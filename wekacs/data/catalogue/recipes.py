@@ -46,7 +46,7 @@ _ADULT_COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Preparation:
     """`load` reads `files` into a table whose last column `positive` tests."""
 
     files: tuple[str, ...]
@@ -160,22 +160,24 @@ def _sample(counts: dict[str, int]) -> Callable[[Table], Table]:
     return sample
 
 
-def _nasa(name: str) -> Recipe:
-    return Recipe((f"mdp-{name}.arff",), _mdp, _one_of("Y"), COUNT_LABELS)
+def _nasa(name: str) -> Preparation:
+    return Preparation((f"mdp-{name}.arff",), _mdp, _one_of("Y"), COUNT_LABELS)
 
 
-def _uci(file: str, positive: str, *others: str) -> Recipe:
+def _uci(file: str, positive: str, *others: str) -> Preparation:
     """An ARFF file's `positive` class against `others`, or against all the rest."""
     if others:
-        return Recipe((f"{file}.arff",), _arff, _one_of(positive), rows=_only(positive, *others))
-    return Recipe((f"{file}.arff",), _arff, _one_of(positive))
+        return Preparation(
+            (f"{file}.arff",), _arff, _one_of(positive), rows=_only(positive, *others)
+        )
+    return Preparation((f"{file}.arff",), _arff, _one_of(positive))
 
 
 SELIYA_2011 = {
     "cm1": _nasa("cm1"),
-    "jm1": Recipe(("mdp-jm1.arff",), _mdp, _one_of("Y"), COUNT_LABELS, _clean_jm1),
+    "jm1": Preparation(("mdp-jm1.arff",), _mdp, _one_of("Y"), COUNT_LABELS, _clean_jm1),
     "kc1": _nasa("kc1"),
-    "kc2": Recipe(("promise-kc2.arff",), _promise, _one_of("yes"), COUNT_LABELS),
+    "kc2": Preparation(("promise-kc2.arff",), _promise, _one_of("yes"), COUNT_LABELS),
     "kc3": _nasa("kc3"),
     "mw1": _nasa("mw1"),
     "pc1": _nasa("pc1"),
@@ -184,23 +186,27 @@ SELIYA_2011 = {
 _ABALONE_RINGS = [(0, most) for most in (4, 5, 6)] + [(least, np.inf) for least in range(13, 21)]
 
 LIU_2006 = {
-    "allbp-op": Recipe(("allbp.data", "sick.arff"), _allbp, lambda classes: classes != "negative"),
+    "allbp-op": Preparation(
+        ("allbp.data", "sick.arff"), _allbp, lambda classes: classes != "negative"
+    ),
     "breast-cancer": _uci("breast-cancer", "recurrence-events"),
     "breast-w": _uci("breast-w", "malignant"),
     "credit-g": _uci("credit-g", "bad"),
-    "euthyroid": Recipe(("sick-euthyroid.data",), _thyroid, _one_of("sick-euthyroid")),
-    "german": Recipe(("german-numeric.data",), _blank_separated, _one_of(2)),
+    "euthyroid": Preparation(("sick-euthyroid.data",), _thyroid, _one_of("sick-euthyroid")),
+    "german": Preparation(("german-numeric.data",), _blank_separated, _one_of(2)),
     "haberman": _uci("haberman", "2"),
     "hepatitis": _uci("hepatitis", "DIE"),
     "sick": _uci("sick", "sick"),
-    "hypothyroid": Recipe(("hypothyroid.data",), _thyroid, _one_of("hypothyroid")),
-    "spect": Recipe(("spect-train.arff", "spect-test.arff"), _spect, _one_of("0")),
+    "hypothyroid": Preparation(("hypothyroid.data",), _thyroid, _one_of("hypothyroid")),
+    "spect": Preparation(("spect-train.arff", "spect-test.arff"), _spect, _one_of("0")),
     **{
-        f"abalone{at}": Recipe(("abalone.arff",), _arff, _rings(low, high))
+        f"abalone{at}": Preparation(("abalone.arff",), _arff, _rings(low, high))
         for at, (low, high) in enumerate(_ABALONE_RINGS)
     },
     **{
-        f"ann{at}": Recipe(("ann-train.data", "ann-test.data"), _blank_separated, _one_of(*classes))
+        f"ann{at}": Preparation(
+            ("ann-train.data", "ann-test.data"), _blank_separated, _one_of(*classes)
+        )
         for at, classes in enumerate([[1], [2], [1, 2]])
     },
     "balance0": _uci("balance-scale", "B"),
@@ -210,13 +216,13 @@ LIU_2006 = {
     "page-blocks1": _uci("page-blocks", "5", "1"),
     "nursery0": _uci("nursery", "very_recom", "priority"),
     **{
-        f"adult{at}": Recipe(
+        f"adult{at}": Preparation(
             ("adult.data",), _adult, _one_of(">50K"), rows=_sample({"<=50K": 10_000, ">50K": count})
         )
         for at, count in enumerate([2000, 1000, 500, 200])
     },
     **{
-        f"spambase{at}": Recipe(
+        f"spambase{at}": Preparation(
             ("spambase.arff",), _arff, _one_of("1"), rows=_sample({"0": 2788, "1": count})
         )
         for at, count in enumerate([500, 200, 100])

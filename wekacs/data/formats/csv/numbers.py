@@ -28,7 +28,7 @@ _TO_PLAIN = {
 
 
 @dataclass
-class Numbers:
+class ParsedNumbers:
     """Cells read with one decimal mark. `fits` says which of them are numbers."""
 
     values: Floats
@@ -44,16 +44,16 @@ def has_unit(cell: str) -> bool:
     return bool(_WITH_UNIT.fullmatch(cell))
 
 
-def read_numbers(cells: list[str], mark: str) -> Numbers:
+def read_numbers(cells: list[str], mark: str) -> ParsedNumbers:
     if mark == "." and _PLAIN_CHARACTERS.fullmatch("".join(cells)):
         with contextlib.suppress(ValueError):
-            return Numbers(np.array(list(map(float, cells))), np.ones(len(cells), dtype=bool))
+            return ParsedNumbers(np.array(list(map(float, cells))), np.ones(len(cells), dtype=bool))
     fits = [bool(_PATTERNS[mark].fullmatch(cell)) for cell in cells]
     values = [
         float(cell.translate(_TO_PLAIN[mark])) if fit else np.nan
         for cell, fit in zip(cells, fits, strict=True)
     ]
-    return Numbers(np.array(values), np.array(fits, dtype=bool))
+    return ParsedNumbers(np.array(values), np.array(fits, dtype=bool))
 
 
 def evident_mark(cells: list[str]) -> str | None:

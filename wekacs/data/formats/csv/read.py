@@ -12,7 +12,13 @@ from wekacs.base.option_names import option
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.dates import date_readings
 from wekacs.data.formats.csv.layout import Cells, clean, read_cells
-from wekacs.data.formats.csv.numbers import Numbers, evident_mark, has_unit, is_number, read_numbers
+from wekacs.data.formats.csv.numbers import (
+    ParsedNumbers,
+    evident_mark,
+    has_unit,
+    is_number,
+    read_numbers,
+)
 from wekacs.data.formats.input_file import InputFile
 from wekacs.data.formats.text import Text, shown
 from wekacs.data.identifiers import find_identifiers
@@ -45,7 +51,7 @@ class _Column:
         self.texts = [cell for cell in self.cells if cell not in stored] if stored else self.cells
         self.mark = evident_mark(self.texts)
 
-    def numbers(self, mark: str) -> Numbers:
+    def numbers(self, mark: str) -> ParsedNumbers:
         numbers = read_numbers(self.cells, mark)
         if self._stored and mark != ".":
             for at, cell in enumerate(self.cells):
@@ -178,7 +184,7 @@ class _ColumnReader:
             f"{option('decimal')}.",
         )
 
-    def _refuse_strays(self, column: _Column, numbers: Numbers) -> None:
+    def _refuse_strays(self, column: _Column, numbers: ParsedNumbers) -> None:
         rows = np.bincount(column.codes[column.codes >= 0])
         words = np.flatnonzero(~numbers.fits)
         otherwise = (
