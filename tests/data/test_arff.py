@@ -9,6 +9,7 @@ import pytest
 import wekacs
 from tests.data.helpers import HEADER, assert_same, assert_weka_reads, read_text, rows_of, written
 from tests.support import raw_file
+from wekacs.base.option_names import on_the_command_line
 from wekacs.data.catalogue.downloads import raw_files
 
 
@@ -164,7 +165,7 @@ def test_wide_sparse_file_stays_sparse():
 @pytest.mark.parametrize("text", [HEADER + "1,2,N\n", "first,second,third\n" + "1,2,N\n" * 9])
 def test_limits_refuse_and_can_be_raised(text, limit, value, monkeypatch):
     monkeypatch.setenv(f"WEKACS_{limit.upper()}", str(value))
-    with pytest.raises(wekacs.DataError, match=f"WEKACS_{limit.upper()}"):
+    with on_the_command_line(), pytest.raises(wekacs.DataError, match=f"WEKACS_{limit.upper()}"):
         read_text(text)
     assert read_text(text, **{limit: 1000}).frame.shape[1] == 3
 

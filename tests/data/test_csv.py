@@ -67,10 +67,10 @@ def test_every_spelling_gives_the_same_table(spelling):
         (PLAIN.split("\n", 1)[1], 1, "Add a header row"),
         (PLAIN + "Total,1275,,\n", 5, "summary"),
         (PLAIN.replace(",", " "), 2, "several values"),
-        ('loc,class\n"1,200",no\n30,yes\n', 2, "--decimal"),
-        ("loc;class\n1.200;no\n30;yes\n", 2, "--decimal"),
+        ('loc,class\n"1,200",no\n30,yes\n', 2, "decimal="),
+        ("loc;class\n1.200;no\n30;yes\n", 2, "decimal="),
         ("a;b;c\n0.5;1.250;x\n0.7;1,5;y\n", 2, "'1.250' in column 'b'"),
-        ("a,b\n1,x\n-,y\n-,x\n", 3, "--missing"),
+        ("a,b\n1,x\n-,y\n-,x\n", 3, "missing="),
     ],
 )
 def test_what_cannot_be_read_safely_is_refused(text, line, mention):
@@ -99,7 +99,7 @@ def test_options_settle_what_the_file_does_not():
         (SPELLINGS["title"], "header is on line 2"),
         ("doors,c\n" + "2,x\n4,y\nmore,x\n" * 9, "'doors' has numbers and also 'more'"),
         ("day,c\n01/02/2024,x\n03/04/2024,y\n", "day or the month first"),
-        (RUSSIAN.encode("cp1251"), "read as cp1252.*--encoding"),
+        (RUSSIAN.encode("cp1251"), "read as cp1252.*encoding="),
     ],
 )
 def test_a_judgement_is_reported(text, message):

@@ -169,9 +169,9 @@ def test_unicode_is_read_whatever_its_words(encoding):
 @pytest.mark.parametrize(
     ("encoding", "word", "note"),
     [
-        ("cp1251", "Москва", "read as cp1252.*--encoding"),
-        ("cp1253", "σφάλμα", "read as cp1252.*--encoding"),
-        ("cp932", "モジュール", "read as latin_1.*--encoding"),
+        ("cp1251", "Москва", "read as cp1252.*encoding="),
+        ("cp1253", "σφάλμα", "read as cp1252.*encoding="),
+        ("cp932", "モジュール", "read as latin_1.*encoding="),
     ],
 )
 def test_another_script_draws_the_note_and_reads_when_named(encoding, word, note):
@@ -199,7 +199,7 @@ def test_utf_16_needs_its_mark_or_its_name(word, encoding):
 
 def test_a_wrong_guess_is_named_and_can_be_overruled():
     raw = "city,class\nŁódź,no\n".encode("cp1250")
-    with pytest.warns(wekacs.WekacsWarning, match="read as cp1252.*--encoding"):
+    with pytest.warns(wekacs.WekacsWarning, match="read as cp1252.*encoding="):
         assert rows_of(read_text(raw)) == [["£ódŸ", "no"]]
     assert rows_of(read_text(raw, encoding="cp1250")) == [["Łódź", "no"]]
     with pytest.raises(wekacs.DataError, match="another encoding"):

@@ -164,7 +164,7 @@ def test_the_sheet_is_the_only_visible_one_or_by_far_the_largest():
         (workbook([*TABLE, ["Total", None, 1275]]), 5, "summary"),
         (workbook([["a,b"], ["1,x"]]), None, "one column"),
         (workbook([]), None, "empty"),
-        (workbook(edit=setting(XFD1048576="stray")), None, "WEKACS_MAX_BYTES"),
+        (workbook(edit=setting(XFD1048576="stray")), None, "max_bytes="),
         (zipped({"xl/workbook.xml": "<"}), None, "damaged"),
     ],
     ids=["error", "formula", "last formula", "total", "one column", "empty", "far cell", "damage"],
