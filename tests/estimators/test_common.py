@@ -96,4 +96,6 @@ def test_without_rows_of_weight_0_these_take_weights_as_repeats(estimator):
 
 def test_every_public_estimator_is_checked():
     public = {getattr(wekacs.estimators, name) for name in wekacs.estimators.__all__}
-    assert {each for each in public if hasattr(each, "fit")} == set(map(type, ESTIMATORS))
+    # A TrainedModel cannot be fitted, which is where scikit-learn's checks begin.
+    trainable = {each for each in public if hasattr(each, "fit")} - {wekacs.TrainedModel}
+    assert trainable == set(map(type, ESTIMATORS))

@@ -14,6 +14,10 @@ from wekacs.upgrade.pickles import current_estimator_state
 
 reduction.register(DeferredModel, DeferredModel.in_transit)
 
+# A study knows an estimator by a hash of this state. So an argument that was added after results
+# were stored stays out of it while it is None.
+_LATER_ARGUMENTS = ("options", "search_options")
+
 
 class Picklable(BaseEstimator):  # type: ignore[misc]
     """Its model goes as the bytes of a model file. Copies within one program skip that work."""
@@ -25,7 +29,8 @@ class Picklable(BaseEstimator):  # type: ignore[misc]
             reduction.register(cls, _in_transit)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = dict(super().__getstate__())
+        own = super().__getstate__().items()
+        state = {name: it for name, it in own if it is not None or name not in _LATER_ARGUMENTS}
         if "_fitted" in state:
             state["_model"] = for_pickle(state.pop("_fitted"))
         return state
