@@ -48,8 +48,8 @@ def test_it_predicts_as_its_text_does(estimator, learner, options, counts):
         (wekacs.WekaRegressor("REPTree"), {"regression": False}, "REPTree is a regressor"),
         (wekacs.WekaRegressor("REPTree"), {"cost_ratio": 2}, "need labels"),
         (wekacs.Preprocessed(wekacs.WekaRegressor("REPTree")), {}, "It predicts numbers"),
-        (wekacs.WekaClusterer(), {}, "not a classifier. It predicts no class"),
-        (wekacs.WekaSelector(), {}, r"Preprocessed\(learner, \[selector\]\)"),
+        (wekacs.Preprocessed(wekacs.WekaClusterer()), {}, "not a classifier. It predicts no class"),
+        (wekacs.Preprocessed(wekacs.WekaSelector()), {}, r"Preprocessed\(learner, \[selector\]\)"),
     ],
 )
 def test_the_wrong_kind_is_refused(estimator, options, message, counts):

@@ -49,7 +49,7 @@ def test_scikit_learns_classifiers_and_regressors(iris, counts):
 
 
 def test_a_count_is_a_number_as_in_weka_unless_something_says_otherwise(counts):
-    with pytest.warns(wekacs.WekacsWarning, match="--no-regression"):
+    with pytest.warns(wekacs.WekacsWarning, match="regression=False"):
         assert wekacs.evaluate("REPTree", counts).confusion is None
     for learner, options in (
         ("j48", {}),
@@ -126,7 +126,7 @@ def test_it_takes_the_wrappers_instances_and_pickles(iris):
         ("LinearRegression", {}, "cannot take the class 'class'"),
         (LinearRegression(), {}, "is a regressor"),
         ("M5P", {"target": "petalwidth", "regression": True, "cost_ratio": 2}, "need labels"),
-        ("j48", {"target": "petalwidth"}, "neither classes nor a count.*--learner M5P"),
+        ("j48", {"target": "petalwidth"}, "neither classes nor a count.*such as M5P"),
     ],
 )
 def test_bad_input_gets_a_message(learner, options, message, iris):

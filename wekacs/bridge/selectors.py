@@ -1,7 +1,7 @@
 """Weka's attribute selection: an evaluator and a search, as in the Select attributes tab."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,9 +12,12 @@ from wekacs.bridge.calls import java_errors, long_call
 from wekacs.bridge.families import EVALUATORS, SEARCHES
 from wekacs.bridge.instances import from_instances
 from wekacs.bridge.jvm import java_class
+from wekacs.bridge.option_lists import split_options
+from wekacs.bridge.reflection import field_of
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.trained import Trained, copy_of, refuses_weights
 from wekacs.bridge.transfer import instances_of
+from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
 
@@ -42,6 +45,8 @@ class Selection:
 class Selector:
     evaluator: Scheme
     search: Scheme
+    # The user's k, which is in `search` too.
+    keep: int | None = None
 
     @classmethod
     def parse(cls, evaluator: str, search: str | None, keep: int | None) -> Self:
@@ -58,7 +63,32 @@ class Selector:
                 else "sets of columns, so its search is one such as BestFirst or GreedyStepwise"
             )
             raise UsageError(f"{scheme.short_name} scores {needs}, not {way.short_name}.")
-        return cls(scheme, way if keep is None else _keeping(way, keep))
+        return cls(scheme, way if keep is None else _keeping(way, keep), keep)
+
+    @classmethod
+    def of_command(cls, text: str) -> Self:
+        """From an evaluator and its options, among which -s may give the search."""
+        name, *options = split_options(text)
+        own = options[: [*options, "--"].index("--")]
+        if "-s" not in own:
+            return cls.parse(text, None, None)
+        at = own.index("-s")
+        if at + 1 == len(own):
+            raise UsageError('-s needs a search, as in CfsSubsetEval -s "GreedyStepwise -B".')
+        evaluator = Scheme(name, (*options[:at], *options[at + 2 :]))
+        return cls.parse(str(evaluator), own[at + 1], None)
+
+    def within(self, columns: int) -> Self:
+        """For a table of so many columns, since Weka refuses to keep more than there are."""
+        if self.keep is None or self.keep <= columns:
+            return self
+        search = self.search.create()
+        search.setNumToSelect(max(1, columns))
+        return replace(self, search=Scheme.of(search), keep=max(1, columns))
+
+    @property
+    def makes_columns(self) -> bool:
+        return _is(self.evaluator.create(), "AttributeTransformer")
 
     @property
     def is_supervised(self) -> bool:
@@ -71,12 +101,7 @@ class Selector:
 
     def run(self, sample: Sample) -> tuple[Selection, Trained | None]:
         """What was found and, if the evaluator makes new columns, the object that makes them."""
-        evaluator, search = self.evaluator.create(), self.search.create()
-        if self.counts_weights and refuses_weights(evaluator, sample):
-            evaluator.setDoNotCheckCapabilities(True)
-        selection = java_class(SELECTION)()
-        selection.setEvaluator(evaluator)
-        selection.setSearch(search)
+        selection, evaluator, search = _set_up(self, sample)
         doing = f"select columns with {self.evaluator.short_name}"
         long_call(doing, lambda: selection.SelectAttributes(instances_of(sample)))
         count, class_index = len(sample.table.header.columns), sample.table.header.class_index
@@ -85,8 +110,8 @@ class Selector:
             if transforms:
                 made = evaluator.transformedHeader()
                 count, class_index = int(made.numAttributes()), int(made.classIndex())
-            ranks = _is(search, "RankedOutputSearch") and search.getGenerateRanking()
-            ranking = np.array(selection.rankedAttributes() if ranks else []).reshape(-1, 2)
+            ranked = selection.rankedAttributes() if _ranks(search) else []
+            ranking = np.array(ranked).reshape(-1, 2)
             chosen = np.array(selection.selectedAttributes()).tolist()
             text = str(selection.toResultsString())
         candidates = [at for at in range(count) if at != class_index]
@@ -107,6 +132,39 @@ class Selector:
         return str(Scheme(self.evaluator.class_name, options))
 
 
+class FoldSelections:
+    """Weka's cross-validation of a selector, which is handed each fold's training rows in turn.
+
+    As in the Explorer, one evaluator and one search serve all the folds.
+    """
+
+    def __init__(self, selector: Selector, rows: Sample, folds: int, seed: int) -> None:
+        self._java, *_ = _set_up(selector, rows)
+        self._java.setFolds(folds)
+        self._java.setSeed(seed)
+        self._doing = f"select columns with {selector.evaluator.short_name}"
+        self._sums: Floats | float = 0.0
+
+    def select(self, sample: Sample) -> Selection:
+        """A search that ranks gives every column's place here, and chooses none."""
+        long_call(self._doing, lambda: self._java.selectAttributesCVSplit(instances_of(sample)))
+        # Weka keeps only sums over the folds, so this fold's part is what they grew by.
+        merit_sums, rank_sums, *_ = field_of(self._java, "m_rankResults")
+        sums = np.array([merit_sums, rank_sums, field_of(self._java, "m_subsetResults")])
+        if (at := sample.table.header.class_index) is not None:
+            sums = np.delete(sums, at, axis=1)
+        (merits, ranks, chosen), self._sums = sums - self._sums, sums
+        ranked = [int(each) for each in np.argsort(ranks) if ranks[each]]
+        return Selection(
+            len(chosen), np.flatnonzero(chosen).tolist(), ranked, merits[ranked].tolist(), ""
+        )
+
+    def text(self) -> str:
+        """Ask only once, after the last fold: Weka 3.6 divides its sums each time."""
+        with java_errors(self._doing):
+            return str(self._java.CVResultsString())
+
+
 def new_columns(model: Trained, table: Table) -> pd.DataFrame:
     """The chosen ones of the columns that an evaluator such as PrincipalComponents makes."""
     instances = instances_of(Sample.whole(table))
@@ -115,6 +173,21 @@ def new_columns(model: Trained, table: Table) -> pd.DataFrame:
     )
     frame = from_instances(made).frame
     return frame if made.classIndex() < 0 else frame.drop(columns=frame.columns[made.classIndex()])
+
+
+def _set_up(selector: Selector, sample: Sample) -> tuple[Any, Any, Any]:
+    """Weka's AttributeSelection, its evaluator and its search."""
+    evaluator, search = selector.evaluator.create(), selector.search.create()
+    if selector.counts_weights and refuses_weights(evaluator, sample):
+        evaluator.setDoNotCheckCapabilities(True)
+    selection = java_class(SELECTION)()
+    selection.setEvaluator(evaluator)
+    selection.setSearch(search)
+    return selection, evaluator, search
+
+
+def _ranks(search: Any) -> bool:
+    return _is(search, "RankedOutputSearch") and bool(search.getGenerateRanking())
 
 
 def _keeping(search: Scheme, keep: int) -> Scheme:

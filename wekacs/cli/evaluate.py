@@ -5,6 +5,7 @@ from typing import Annotated, Unpack
 
 import typer
 
+from wekacs.base.errors import UsageError
 from wekacs.cli import console, options
 from wekacs.cli.flags import with_flags
 from wekacs.options.compare import LEARNER_HELP
@@ -71,17 +72,25 @@ def evaluate(
 ) -> None:
     """Evaluate one learner, and print what Weka's Explorer prints.
 
+    The learner may also be a clusterer, or an attribute evaluator with its search after -s.
+
     \b
-    Example:
+    Examples:
       wekacs evaluate django-4.2 --learner "NaiveBayes -K" --folds 5
+      wekacs evaluate django-4.2 --learner "SimpleKMeans -N 3"
+      wekacs evaluate django-4.2 --learner "CfsSubsetEval -s GreedyStepwise"
     """
     from wekacs import explorer
     from wekacs.data.identifiers import making_room
     from wekacs.data.row_files import write_rows
+    from wekacs.explorer.question import clusterer_or_selector
+    from wekacs.learners.selector import SelectorLearner
 
     options.use_weka(weka_jar, weka_version)
     options.one_cost(cost_ratio, cost_matrix)
     options.check_outputs([data, test, cost_matrix], [predictions])
+    if predictions is not None and isinstance(clusterer_or_selector(learner), SelectorLearner):
+        raise UsageError("A selector predicts nothing, so it takes no --predictions.")
     result = explorer.evaluate(
         learner,
         data,
@@ -100,13 +109,13 @@ def evaluate(
         engine=engine or "auto",
         **reading,
     )
-    console.err.print("\n".join(result.printout.roles))
+    for line in result.printout.roles:
+        console.err.print(line)
     if as_json:
         print(result.to_json())
     else:
-        shown = (
-            ["=== Classifier model (full training set) ===\n", result.model_text] if model else []
-        )
+        heading = result.printout.model_heading
+        shown = [f"=== {heading} ===\n", result.model_text] if model and heading else []
         # Not through Rich, which would turn the tabs in Weka's text into spaces.
         print(result.printout.run_information, *shown, result.to_text(), sep="\n")
     if predictions is not None:

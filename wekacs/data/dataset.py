@@ -287,12 +287,16 @@ def can_be_labels(data: Dataset) -> bool:
         return False
 
 
-def describe_roles(data: Dataset, name: str | None = None, *, has_labels: bool = True) -> list[str]:
+def describe_roles(
+    data: Dataset, name: str | None = None, *, has_labels: bool = True, has_class: bool = True
+) -> list[str]:
     """The sentences with which a command says how it takes the columns."""
     name = data.name if name is None else name
     lines = [f"Credit for {name}: {data.credit}."] if data.credit else []
     if data.identifiers:
         lines.append(f"Carried along but not learned from: {', '.join(data.identifiers)}.")
+    if not has_class:
+        return lines
     how = ""
     if joined := data.roles.target.joined_from:
         how = f": fp if any of {', '.join(joined)} says so, else nfp"

@@ -26,7 +26,7 @@ from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.estimators.conversion import note_columns, table_of, unwrapped_data, with_class
 from wekacs.estimators.pickling import Picklable
 from wekacs.explorer import Evaluation
-from wekacs.explorer.fitted_models import evaluate_fitted
+from wekacs.explorer.classify_tab import evaluate_fitted
 from wekacs.explorer.question import one_cost
 from wekacs.learners.engines import ENGINES, ChoosesEngine, engine_of
 from wekacs.models.files import as_weka_model
@@ -102,6 +102,19 @@ class Predicting(WekaEstimator):
         bundle: dict[str, str] = super()._repr_mimebundle_(**options)
         return bundle
 
+    def _to_evaluate(
+        self, data: Any, y: Any, target: str | None
+    ) -> tuple[Any, Table | None, str | None]:
+        """The data with its class, its table unless it is a file, and the class's name."""
+        fitted, data = self._state(), unwrapped_data(data)
+        if isinstance(data, str | os.PathLike) or hasattr(data, "read"):
+            if y is not None:
+                raise UsageError("A file brings its own classes, so it takes no y.")
+            return data, None, target
+        table = self._table(data)
+        data, target = with_class(data, y, table, fitted, target)
+        return data, table, target
+
     def _tree_html(self) -> str | None:
         fitted = fitted_in(self)
         return None if fitted is None else tree_page(fitted, repr(self))
@@ -131,14 +144,9 @@ class Supervised(Predicting):
         target : the class column, if it has another name than in training.
         **reading : `missing`, `decimal`, `encoding` and the like, as in `wekacs.read`.
         """
-        fitted, data, table = self._state(), unwrapped_data(data), None
-        if not (isinstance(data, str | os.PathLike) or hasattr(data, "read")):
-            table = self._table(data)
-            data, reading["target"] = with_class(data, y, table, fitted, reading.get("target"))
-        elif y is not None:
-            raise UsageError("A file brings its own classes, so it takes no y.")
+        data, table, reading["target"] = self._to_evaluate(data, y, reading.get("target"))
         cost = one_cost(cost_ratio, cost_matrix)
-        return evaluate_fitted(fitted, data, table, cost, positive, **reading)
+        return evaluate_fitted(self._fitted, data, table, cost, positive, **reading)
 
 
 class Classifier(ClassifierMixin, ChoosesEngine, Supervised):  # type: ignore[misc]

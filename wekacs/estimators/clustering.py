@@ -1,6 +1,6 @@
 """Weka's clusterers as scikit-learn estimators."""
 
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import numpy.typing as npt
@@ -17,11 +17,15 @@ from wekacs.data.kinds import Floats
 from wekacs.estimators.base import Predicting
 from wekacs.estimators.conversion import seed_if_set, training_without_target
 from wekacs.estimators.weka_options import Options, TakesOptions
+from wekacs.explorer import Evaluation
+from wekacs.explorer.cluster_tab import evaluate_fitted_clusterer
 from wekacs.learners import WekaLearner
 from wekacs.learners.clusterer import ClustererLearner, Clustering
 from wekacs.learners.from_estimators import NamesLearner
 from wekacs.models.fitted_model import Fitted, fitted_in
 from wekacs.models.training import train_without_classes
+from wekacs.options.declaring import takes_options
+from wekacs.options.read import CommonReadOptions
 
 
 def _has_density(estimator: "WekaClusterer") -> bool:
@@ -86,6 +90,22 @@ class WekaClusterer(ClusterMixin, TakesOptions, NamesLearner, Predicting):  # ty
     def score(self, X: Any, y: Any = None) -> float:
         """Weka's log likelihood: the mean over the rows. Only a clusterer with densities has it."""
         return float(clusterers.log_densities(self._clusterer, self._table(X)).mean())
+
+    @takes_options
+    def evaluate(
+        self, data: Any, y: Any = None, **reading: Unpack[CommonReadOptions]
+    ) -> Evaluation:
+        """Weka's count of the rows in each cluster and, if they have classes, how the two match.
+
+        Parameters
+        ----------
+        data : a path, a catalogue name, a Dataset or a DataFrame; or X.
+        y : the classes of X.
+        target : the class column, if training left out none of that name.
+        **reading : `missing`, `decimal`, `encoding` and the like, as in `wekacs.read`.
+        """
+        data, table, reading["target"] = self._to_evaluate(data, y, reading.get("target"))
+        return evaluate_fitted_clusterer(self._fitted, data, table, **reading)
 
     @property
     def cluster_centers_(self) -> pd.DataFrame:

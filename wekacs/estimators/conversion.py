@@ -107,21 +107,28 @@ def with_class(
     X: Any, y: Any, table: Table, fitted: Fitted, target: str | None
 ) -> tuple[Dataset | pd.DataFrame, str | None]:
     """X, whose rows are those of `table`, with its class; and that column's name, if another."""
-    column = fitted.header.target
+    schema, is_clusterer = fitted.schema, fitted.kind == "clusterer"
+    name = schema.roles.target.name
     if isinstance(X, Dataset):
         check_alone(y, None)
-        is_own = column.name not in X.frame.columns and X.target not in fitted.schema.names
+        is_own = name not in X.frame.columns and X.target not in schema.names
         return X, target or (X.target if is_own else None)
     if y is None and isinstance(X, pd.DataFrame):
         return X, target
+    frame = X if isinstance(X, pd.DataFrame) and has_names(X) else table.decoded(table.all_rows)
+    if y is None and is_clusterer:
+        return frame, target
     given = y_column(y)
     if len(given) != len(table):
         raise DataError(f"X has {len(table)} rows, but y has {len(given)}.")
+    if is_clusterer:
+        name = unused_name(name or "class", schema.names)
+        return frame.assign(**{name: checked_classes(given)}), name
+    column = fitted.header.target
     if column.labels:
         # The classes may have been renumbered for training.
         texts = dict(zip(map(label_text, fitted.labels), column.labels, strict=True))
         given = as_nominal(given).astype(object).map(lambda label: texts.get(label, label))
-    frame = X if isinstance(X, pd.DataFrame) and has_names(X) else table.decoded(table.all_rows)
     return frame.assign(
         **{column.name: pd.Categorical(given) if column.labels else given.array}
     ), column.name

@@ -83,11 +83,10 @@ class WekaSelector(SelectorMixin, TakesOptions, NamesLearner, WekaEstimator):  #
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Select on a DataFrame or array and its target, or on a Dataset or Instances alone."""
-        selector = self._selector(None)
+        selector = self._learner().selector
         training = self._training(selector, X, y, sample_weight)
-        if self.k is not None:
-            selector = self._selector(max(1, min(whole(self, "k", 1), len(training.schema.names))))
-        return self._adopt(train_without_classes(SelectorLearner(selector), training))
+        learner = SelectorLearner(selector.within(len(training.schema.names)))
+        return self._adopt(train_without_classes(learner, training))
 
     def transform(self, X: Any) -> Any:
         """The chosen columns as X holds them, in their order at `fit`. A Dataset gives one."""
@@ -163,13 +162,13 @@ class WekaSelector(SelectorMixin, TakesOptions, NamesLearner, WekaEstimator):  #
         return self._found.selection
 
     def _learner(self) -> SelectorLearner:
-        return SelectorLearner(self._selector(None if self.k is None else whole(self, "k", 1)))
-
-    def _selector(self, keep: int | None) -> Selector:
         if self.search is None and self.search_options:
             raise UsageError("search_options needs a search, such as search='Ranker'.")
         search = None if self.search is None else self._scheme_text("search")
-        return Selector.parse(self._scheme_text("evaluator"), search, keep)
+        keep = None if self.k is None else whole(self, "k", 1)
+        regression = None if self.regression is None else flag(self, "regression")
+        selector = Selector.parse(self._scheme_text("evaluator"), search, keep)
+        return SelectorLearner(selector, regression)
 
     def _training(self, selector: Selector, X: Any, y: Any, weights: Any) -> Training:
         strings = selector.evaluator.reads_text()

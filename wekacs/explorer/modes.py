@@ -19,13 +19,17 @@ _USUAL_FOLDS = 10
 
 @dataclass(frozen=True)
 class Mode:
-    """With none of `folds`, `split` and `has_test`, the training rows are scored."""
+    """With none of `folds`, `split` and `has_test`, the training rows are scored.
+
+    Unless it `is_chosen` by the user, this is ten folds, and a tab may have another default.
+    """
 
     folds: int | None
     split: PercentageSplit | None
     preserve_order: bool
     has_test: bool
     seed: int
+    is_chosen: bool = True
 
     @classmethod
     def of(
@@ -57,6 +61,7 @@ class Mode:
             preserve_order,
             has_test,
             draws.checked_seed(seed),
+            bool(given),
         )
 
     @property
@@ -67,7 +72,7 @@ class Mode:
     def parts(self, name: str, data: Sample, scored: Sample) -> list[tuple[Ints, Ints]]:
         """For each model, its positions in `data` and those in `scored`."""
         if self.folds is not None:
-            if data.table.header.target.kind == "nominal":
+            if data.has_target.any() and not data.table.predicts_number:
                 return draws.folds(data.labels, int(self.folds), self.seed)
             return draws.unstratified_folds(len(data), int(self.folds), self.seed)
         order = data.table.all_rows
@@ -91,8 +96,9 @@ class Mode:
 
     def heading(self, data: Sample) -> str:
         if self.folds is not None:
-            is_nominal = data.table.header.target.kind == "nominal"
-            return "Stratified cross-validation" if is_nominal else "Cross-validation"
+            return (
+                "Cross-validation" if data.table.predicts_number else "Stratified cross-validation"
+            )
         if self.split is not None:
             return "Evaluation on test split"
         return f"Evaluation on {'test' if self.has_test else 'training'} set"

@@ -6,21 +6,27 @@ from typing import Any, Self
 
 import numpy as np
 
-from wekacs.base.errors import JavaError, UsageError
+from wekacs.base.errors import UnknownNameError, UsageError
 from wekacs.bridge.calls import long_call
 from wekacs.bridge.classifiers import WekaModel
+from wekacs.bridge.families import CLASSIFIERS, CLUSTERERS, EVALUATORS
 from wekacs.bridge.forests import on_one_thread_for_dates
-from wekacs.bridge.schemes import Scheme
+from wekacs.bridge.schemes import Scheme, classes_called, unknown_scheme
+from wekacs.bridge.selectors import Selector
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost, checked_ratio
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset
 from wekacs.data.sample import Sample
+from wekacs.data.table import Table
 from wekacs.learners import Learner, WekaLearner, as_learner
+from wekacs.learners.clusterer import ClustererLearner
 from wekacs.learners.deferred import DeferringLearner
 from wekacs.learners.engines import checked_engine, engine_of
-from wekacs.learners.from_estimators import output_of
-from wekacs.learners.spelling import as_regressor, imported
+from wekacs.learners.from_estimators import learner_of, output_of
+from wekacs.learners.selector import SelectorLearner
+from wekacs.learners.spelling import as_regressor
+from wekacs.learners.stock import ALIASES
 from wekacs.learners.text_columns import warn_of_unread_text
 from wekacs.models.fitted_model import label_array
 from wekacs.techniques import Costs, Method, Technique
@@ -34,6 +40,34 @@ def one_cost(ratio: object, matrix: Cost | None) -> Cost | None:
     if ratio is not None and matrix is not None:
         raise UsageError("Give a cost ratio or a cost matrix, not both.")
     return matrix if ratio is None else checked_ratio(ratio)
+
+
+def clusterer_or_selector(given: Any) -> ClustererLearner | SelectorLearner | None:
+    """From its estimator or its text. None for whatever belongs in the Classify tab."""
+    if output_of(given) in ("clusters", "columns"):
+        given = learner_of(given)
+    if isinstance(given, ClustererLearner | SelectorLearner):
+        return given
+    name = _first_word(given)
+    if not name or name.lower() in ALIASES or classes_called(name, CLASSIFIERS):
+        return None
+    if classes_called(name, CLUSTERERS):
+        return ClustererLearner(WekaLearner(Scheme.parse(given, CLUSTERERS)))
+    return SelectorLearner(Selector.of_command(given)) if classes_called(name, EVALUATORS) else None
+
+
+def _classifier(given: Any) -> Learner:
+    try:
+        return as_learner(given)
+    except UnknownNameError as error:
+        if error.name != (name := _first_word(given)) or "+" in given:
+            raise
+        families = (CLASSIFIERS, CLUSTERERS, EVALUATORS)
+        raise unknown_scheme("learner", name, families, tuple(ALIASES)) from None
+
+
+def _first_word(given: Any) -> str:
+    return next(iter(given.split()), "") if isinstance(given, str) else ""
 
 
 @dataclass(frozen=True)
@@ -57,11 +91,10 @@ class Question:
             raise UsageError("An evaluation has one technique. `wekacs compare` takes several.")
         if cost is None:
             check_trains_without_costs(chosen)
-        learner = imported(learner)
         rest = (chosen.part, cost, positive, engine_of(checked_engine(engine), learner, technique))
         if regressor := as_regressor(learner):
             return cls(regressor, *rest, is_regressor=True)
-        return cls(as_learner(learner), *rest, is_classifier=output_of(learner) == "labels")
+        return cls(_classifier(learner), *rest, is_classifier=output_of(learner) == "labels")
 
     @property
     def takes_labels(self) -> bool:
@@ -125,7 +158,7 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class _AsInWeka(Learner):
-    """`stock`, given the rows with no check or change: Weka alone says what it takes."""
+    """`stock`, given the rows with no prior check or change: Weka alone says what it takes."""
 
     stock: WekaLearner
     fast: DeferringLearner | None = None
@@ -134,15 +167,13 @@ class _AsInWeka(Learner):
         twin = replace(self.stock)
         return _AsInWeka(self.stock, twin) if isinstance(twin, DeferringLearner) else self
 
+    def check(self, table: Table) -> None:
+        self.stock.check(table)
+
     def fit(self, sample: Sample, seed: int | None = None) -> WekaModel:
         if self.fast and self.fast.covers(sample):
             return self.fast.defer(sample)
         classifier, name = self.stock.create(), self.stock.scheme.short_name
-        try:
-            with on_one_thread_for_dates(classifier, sample.table.header):
-                long_call(f"train {name}", lambda: classifier.buildClassifier(instances_of(sample)))
-        except JavaError:
-            # Only now, since some learners take more than they say.
-            self.stock.check(sample.table)
-            raise
+        with on_one_thread_for_dates(classifier, sample.table.header):
+            long_call(f"train {name}", lambda: classifier.buildClassifier(instances_of(sample)))
         return WekaModel(classifier)

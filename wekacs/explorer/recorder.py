@@ -36,17 +36,19 @@ class Recorder:
     Any other model's predictions are handed to it.
     """
 
-    def __init__(self, scoring: Scoring, asks_models: bool = False) -> None:
+    def __init__(
+        self, scoring: Scoring, asks_models: bool = False, has_folds: bool = False
+    ) -> None:
         self.scoring = scoring
         self.latest: Predictor | None = None
-        self._asks_models = asks_models
+        self._asks_models, self._has_folds = asks_models, has_folds
         self._waiting: list[_Fold] = []
         self._predicted: list[Floats] = []
         self._probabilities: list[Floats] = []
 
-    def record(self, priors: Sample | None, predictor: Predictor, test: Sample, _: Costs) -> None:
-        """Relative errors are relative to what `priors` suggest: a fold's training rows."""
-        model = predictor.models[0]
+    def record(self, training: Sample, predictor: Predictor, test: Sample, _: Costs) -> None:
+        """Relative errors are relative to what each fold's own `training` rows suggest."""
+        model, priors = predictor.models[0], training if self._has_folds else None
         if ignored_costs(predictor):
             warn(
                 ModelWarning,

@@ -1,10 +1,11 @@
-"""From the user's data to the rows that are evaluated: the filters, and the kind of class."""
+"""From the user's data to the rows that are evaluated: the filters, the class and the checks."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from wekacs.base.errors import (
+    ColumnWarning,
     DataError,
     DataWarning,
     UnknownNameError,
@@ -16,10 +17,12 @@ from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.bridge.families import FILTERS
 from wekacs.bridge.filters import filtered_batches, is_supervised
-from wekacs.bridge.instances import as_it_stands, from_instances, is_instances
+from wekacs.bridge.instances import as_it_stands, from_instances, has_class, is_instances
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, as_dataset, kind_of
-from wekacs.data.roles import Roles, Target
+from wekacs.data.checks import Finding, findings_of
+from wekacs.data.dataset import can_be_labels
+from wekacs.data.roles import By, Roles, Target
 from wekacs.data.schema import Schema, as_saved
 
 
@@ -31,7 +34,94 @@ class Tables:
     test: Dataset | None
 
 
-def read_data(data: Any, reading: Mapping[str, Any], has_filters: bool) -> Dataset:
+@dataclass(frozen=True)
+class Preprocessing:
+    """The user's data after the filters, as the Preprocess tab hands it to another.
+
+    `regression` is whether a class of numbers is a quantity, where that is settled. Unless the data
+    `has_class`, a learner that needs none takes that column like any other.
+    """
+
+    as_read: Dataset
+    data: Dataset
+    test: Any
+    test_reading: Mapping[str, Any]
+    filters: Sequence[Scheme]
+    regression: bool | None
+    has_class: bool
+
+    @classmethod
+    def of(
+        cls,
+        source: Any,
+        test: Any,
+        filters: str | Sequence[str],
+        regression: bool | None,
+        reading: Mapping[str, Any],
+        *,
+        takes_labels: bool = True,
+        needs_class: bool = True,
+    ) -> Self:
+        schemes = parsed_filters(filters)
+        as_read = data = _read(source, reading, bool(schemes))
+        if regression is None and data.roles.has_own_class and takes_labels:
+            regression = False
+        if schemes:
+            as_labels = regression is False
+            if test is not None:
+                test = _conformed(test, schema_of(data, as_labels), reading, needs_class)
+            after = filtered(Tables(data, test), schemes, reading.get("target"), as_labels)
+            data, test = after.data, after.test
+        if regression and not holds_numbers(data):
+            raise UsageError(
+                f"Regression needs a class of numbers, and {data.target!r} holds labels. "
+                f"{option('target')} names another column."
+            )
+        lacks_class = is_instances(source) and not has_class(source) and not reading.get("target")
+        is_kept = data.target in data.roles.vouched_for(By.USER)
+        rest = ({} if schemes else reading, schemes, regression, not (lacks_class or is_kept))
+        return cls(as_read, data, test, *rest)
+
+    def has_labels(self, takes_labels: bool, takes_numbers: bool, is_classifier: bool) -> bool:
+        """Whether the class is read as labels, for a learner that takes these kinds."""
+        if not holds_numbers(self.data):
+            return True
+        if self.regression is not None:
+            return not self.regression
+        if not takes_numbers:
+            return True
+        if takes_labels and can_be_labels(self.data):
+            if is_classifier:
+                return True
+            warn(
+                ColumnWarning,
+                f"The class {self.data.target!r} holds whole numbers, and is taken as a number, as "
+                f"in Weka. To read it as labels, give {option('regression', False)}.",
+            )
+        return False
+
+    def test_under(self, schema: Schema) -> Dataset | None:
+        if self.test is None:
+            return None
+        return _conformed(self.test, schema, self.test_reading, schema.target_kind != "none")
+
+    def findings(self) -> list[Finding]:
+        """Warn of the columns that mislead. After a filter such as Discretize, sound ones would."""
+        as_read, names = self.as_read, self.data.frame.columns
+        has_same_class = as_read.target == self.data.target and can_be_labels(as_read)
+        found = findings_of(as_read if has_same_class else self.data)
+        found = [each for each in found if not each.columns or names.isin(each.columns).any()]
+        for finding in found:
+            warn(ColumnWarning, str(finding))
+        return found
+
+
+def holds_numbers(data: Dataset) -> bool:
+    """Whether its class does."""
+    return kind_of(data.frame[data.target]) in ("numeric", "date")
+
+
+def _read(data: Any, reading: Mapping[str, Any], has_filters: bool) -> Dataset:
     """With filters, `target` may name a column that only they make."""
     given = from_instances(data) if is_instances(data) else data
     try:
@@ -47,16 +137,12 @@ def read_data(data: Any, reading: Mapping[str, Any], has_filters: bool) -> Datas
 
 def schema_of(data: Dataset, as_labels: bool) -> Schema:
     """Unless it is taken `as_labels`, a class of numbers stays one."""
-    is_number = not as_labels and kind_of(data.frame[data.target]) in ("numeric", "date")
-    return Schema.of(data, "number" if is_number else "labels")
+    return Schema.of(data, "number" if holds_numbers(data) and not as_labels else "labels")
 
 
-def with_test(data: Dataset, test: Any, as_labels: bool, reading: Mapping[str, Any]) -> Tables:
-    if test is None:
-        return Tables(data, None)
-    schema = schema_of(data, as_labels)
+def _conformed(test: Any, schema: Schema, reading: Mapping[str, Any], labelled: bool) -> Dataset:
     given = from_instances(test) if is_instances(test) else test
-    return Tables(data, schema.conform(given, labelled=True, **as_saved(reading)))
+    return schema.conform(given, labelled=labelled, **as_saved(reading))
 
 
 def parsed_filters(filters: str | Sequence[str]) -> list[Scheme]:
@@ -78,16 +164,16 @@ def filtered(tables: Tables, filters: Sequence[Scheme], target: Any, as_labels: 
     first = _for_filters(data, as_labels)
     later = [] if test is None else [_for_filters(test, as_labels)]
     batches = [as_it_stands(each, like=first) for each in (first, *later)]
-    has_class = True
+    needs_class = True
     for scheme in filters:
         batches = filtered_batches(scheme, batches)
         if not batches[0].numInstances() or not batches[0].numAttributes():
             raise DataError(f"{scheme.short_name} leaves nothing of {data.name}.")
         if scheme.short_name == "ClassAssigner":
             # This is how to have no class, as the Preprocess tab can.
-            has_class = batches[0].classIndex() >= 0
+            needs_class = batches[0].classIndex() >= 0
         for batch in batches:
-            if has_class and batch.classIndex() < 0:
+            if needs_class and batch.classIndex() < 0:
                 batch.setClassIndex(batch.numAttributes() - 1)
     after = [_as_filtered(*each, target) for each in zip(batches, (data, test), strict=False)]
     return Tables(after[0], None if test is None else after[1])

@@ -1,9 +1,10 @@
 """Weka's attribute selection as a learner, whose model is the columns that it chose."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from wekacs.base.errors import UsageError
-from wekacs.bridge.classifiers import check_capabilities
+from wekacs.bridge.classifiers import check_capabilities, takes_class
 from wekacs.bridge.selectors import Selection, Selector
 from wekacs.bridge.trained import Trained, weighted_for
 from wekacs.data.kinds import Ints
@@ -32,7 +33,10 @@ class Selected:
 
 @dataclass(frozen=True)
 class SelectorLearner(Learner):
+    """`regression` is whether a class of numbers is a quantity, if the user has said."""
+
     selector: Selector
+    regression: bool | None = None
 
     @property
     def reads_text(self) -> bool:
@@ -45,6 +49,9 @@ class SelectorLearner(Learner):
     @property
     def scheme_text(self) -> str:
         return self.key
+
+    def takes_class(self, kind: Literal["nominal", "numeric"]) -> bool:
+        return takes_class(self.selector.evaluator.create(), kind)
 
     def check(self, table: Table) -> None:
         evaluator = self.selector.evaluator

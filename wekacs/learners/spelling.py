@@ -18,7 +18,7 @@ from wekacs.user_code import argument_names, built_from_words
 
 _OTHER_USES = {
     "numbers": "It predicts numbers, which wekacs.evaluate scores. WekaClassifier takes labels.",
-    "clusters": "It predicts no class. Fit it, and compare its labels_ with the classes.",
+    "clusters": "It predicts no class. wekacs.evaluate compares its clusters with the classes.",
     "columns": "It chooses columns for one: wekacs.Preprocessed(learner, [selector]).",
 }
 
