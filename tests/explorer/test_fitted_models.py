@@ -77,3 +77,11 @@ def test_evaluate_does_not_silently_train_a_fitted_model_again(releases):
         wekacs.evaluate(LogisticRegression().fit(np.log1p(old.X), old.y), new)
     again = wekacs.evaluate(model, new, folds=3)
     assert again.to_text() == wekacs.evaluate("J48 -M 9", new, folds=3).to_text()
+
+
+def test_weka_prints_nothing_of_its_own(releases, capfd):
+    old, new = releases
+    model = wekacs.J48().fit(old)
+    capfd.readouterr()
+    model.evaluate(new)
+    assert capfd.readouterr() == ("", "")

@@ -50,7 +50,7 @@ class Scoring:
     def __init__(self, training: Any, matrix: Floats | None = None) -> None:
         self.is_nominal = bool(training.classAttribute().isNominal())
         self._classes = int(training.numClasses())
-        self._has_costs = matrix is not None
+        self._has_costs, self._has_priors = matrix is not None, True
         costs = [] if matrix is None else [java_cost_matrix(matrix)]
         with java_errors("set up the evaluation"):
             self._java = java_class("weka.classifiers.Evaluation")(training, *costs)
@@ -61,6 +61,7 @@ class Scoring:
 
     def drop_relative_errors(self) -> None:
         self._java.useNoPriors()
+        self._has_priors = False
 
     def score(self, model: WekaModel, test: Any) -> Floats:
         """Have Weka score `test`. Gives each row's number, or its label's position, or NaN."""
@@ -82,7 +83,8 @@ class Scoring:
 
     def summary_text(self, with_entropy: bool = False) -> str:
         with java_errors("describe the evaluation"):
-            return str(self._java.toSummaryString(with_entropy))
+            # Asked for the entropies without priors, Weka complains on the terminal.
+            return str(self._java.toSummaryString(with_entropy and self._has_priors))
 
     def text(self) -> str:
         """What the Explorer prints from the summary on."""
