@@ -28,6 +28,7 @@ class Study(StudyResults):
     fold_count : the number of folds, or None under any other validation.
     planned : the number of evaluations in the plan.
     commands : the shell commands that run the plan again.
+    predicts_numbers : whether it is a study of regressors.
     cost_matrix : the inline matrix that stood in for cost ratios, or None.
     """
 
@@ -46,12 +47,16 @@ def open_study(folder: str | os.PathLike[str]) -> Study:
 def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
     """Evaluate every learner and technique at every cost ratio, by default on Weka's folds.
 
+    The study is of regressors if `measure` or a learner is one for numbers, or if the `target`
+    can only be a number. It then has no techniques or costs.
+
     Parameters
     ----------
     data : files, folders, catalogue names or groups, Datasets or DataFrames; or one TOML study.
         A dict gives a set its own options: `{"file": "a.csv", "project": "a", "release": 2}`.
     learners : a list, or a dict by name. Each is text, such as "j48" (the default), "rf100" or
-        "log+NaiveBayes -K"; a wekacs estimator; or a scikit-learn classifier or pipeline.
+        "log+NaiveBayes -K"; a wekacs estimator; or a scikit-learn estimator or pipeline.
+        The default regressors are LinearRegression, M5P and REPTree.
     techniques : a list, or a dict by name. Each is text, such as "rus+balanced" or
         "metacost+bags=20"; an object such as `MetaCost(n_bags=20)`; a sampler with `fit_resample`;
         or an object of your own subclass of `Technique`. By default none, weighting, balanced,
@@ -70,7 +75,7 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
     effort : the column that says how much work a row takes to inspect.
     seed : the seed of techniques and learners. By default 1.
     measures : your own `Measure` objects, each of which adds a column to the results.
-    measure : what the report ranks by, such as "auc" or "mcc". By default the cost.
+    measure : what the report ranks by, such as "auc" or "mae". By default the cost, or "rmse".
     by : what the report ranks: "technique", "learner", or "method" for their pairs.
     out : the folder for the store, folds.csv and the report. What it already holds is not
         computed again. With None, the results last as long as the returned Study.

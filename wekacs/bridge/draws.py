@@ -33,6 +33,10 @@ class Random:
     def next_int(self) -> int:
         return int(self._java.nextInt())
 
+    def rounded(self, number: float) -> int:
+        """Up with the probability of its fraction, and else down."""
+        return int(java_class("weka.core.Utils").probRound(float(number), self._java))
+
     def below(self, bound: int, count: int) -> Ints:
         """`count` results of nextInt(bound)."""
         with java_errors("draw rows"):

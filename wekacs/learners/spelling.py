@@ -2,7 +2,7 @@
 
 import importlib.util
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from wekacs.base.errors import UsageError
@@ -64,6 +64,13 @@ def as_regressor(given: Any) -> Learner | None:
     return ScikitLearner(given) if is_scikit_regressor(given) else None
 
 
+def as_any_learner(given: Any) -> Learner:
+    """A classifier or a regressor."""
+    if isinstance(given, str):
+        return _from_text(given, as_any_learner)
+    return as_regressor(given) or as_learner(given)
+
+
 def behind_steps(learner: Learner, steps: Iterable[Any]) -> Learner:
     for step in reversed(list(steps)):
         learner = _as_step(step)._before(learner)
@@ -94,12 +101,18 @@ def imported(given: Any) -> Any:
     return given
 
 
-def _from_text(text: str) -> Learner:
+def _from_text(text: str, of_object: Callable[[Any], Learner] = as_learner) -> Learner:
     if _starts_with_python(text):
         made, rest = _python_stage(text)
-        return as_learner(made) if rest is None else behind_steps(_from_text(rest), [made])
+        return (
+            of_object(made) if rest is None else behind_steps(_from_text(rest, of_object), [made])
+        )
     stage, rest = _first_stage(text)
-    return WekaLearner.parse(stage) if rest is None else behind_steps(_from_text(rest), [stage])
+    return (
+        WekaLearner.parse(stage)
+        if rest is None
+        else behind_steps(_from_text(rest, of_object), [stage])
+    )
 
 
 def _python_stage(text: str) -> tuple[Any, str | None]:

@@ -11,8 +11,9 @@ from wekacs.measures.built_in import (
     measure_prediction,
 )
 from wekacs.measures.classes import from_classes
-from wekacs.measures.measure import Measure, ScoredFold
+from wekacs.measures.measure import Measure, PredictedFold, ScoredFold
 from wekacs.measures.names import measure_named
+from wekacs.measures.numbers import OF_NUMBERS, ErrorSums, error_sums
 from wekacs.measures.scores import from_scores
 from wekacs.measures.tally import Tally, tally
 
@@ -23,10 +24,14 @@ __all__ = [
     "NEED_DEFECTS",
     "NEED_EFFORT",
     "NEED_POSITIVE",
+    "OF_NUMBERS",
+    "ErrorSums",
     "Measure",
+    "PredictedFold",
     "ScoredFold",
     "Tally",
     "built_in_measures",
+    "error_sums",
     "from_classes",
     "from_scores",
     "measure_named",

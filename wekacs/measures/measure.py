@@ -23,6 +23,7 @@ class Measure:
     higher_is_better : its direction, which rankings and tests follow.
     compute : a function of the fold. That has the counts `tp`, `fn`, `fp` and `tn`, the total cost
         `tc`, and for each scored row `positive`, `score`, `flagged`, `weight` and `effort`.
+        In a study of regressors it has `actual`, `predicted` and `weight` for each row instead.
         Dividing by zero, or giving NaN or None, means that the measure is undefined there.
 
     Examples
@@ -61,3 +62,12 @@ class ScoredFold:
     flagged: npt.NDArray[np.bool_]
     weight: Floats
     effort: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class PredictedFold:
+    """The same for a regressor. `predicted` is NaN where the model gave no number."""
+
+    actual: Floats
+    predicted: Floats
+    weight: Floats

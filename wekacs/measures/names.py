@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from wekacs.base.errors import unknown_name
 from wekacs.measures.built_in import BUILT_IN
+from wekacs.measures.numbers import OF_NUMBERS
+
+_ALL = BUILT_IN | OF_NUMBERS
 
 # Beside each built-in measure's own name and label.
 _OTHER_NAMES = {
@@ -22,6 +25,12 @@ _OTHER_NAMES = {
     "kappa": ("cohen's kappa",),
     "auprc": ("pr-auc", "auc-pr", "prc", "average precision"),
     "recall20": ("recall@20%",),
+    "mae": ("mean absolute error",),
+    "rmse": ("root mean squared error",),
+    "rae": ("relative absolute error",),
+    "rrse": ("root relative squared error",),
+    "correlation": ("correlation coefficient", "pearson"),
+    "unclassified": ("percent unclassified",),
 }
 _NOT_BUILT_IN = {
     **dict.fromkeys(("balanced accuracy", "f2", "g-measure"), True),
@@ -34,14 +43,14 @@ def _plain(name: object) -> str:
     return re.sub(r"[\W_]", "", str(name).casefold())
 
 
-_SPELLINGS = {name: name for name in BUILT_IN} | {
+_SPELLINGS = {name: name for name in _ALL} | {
     other: name for name, others in _OTHER_NAMES.items() for other in others
 }
-_COLUMNS = {_plain(measure.label): name for name, measure in BUILT_IN.items()} | {
+_COLUMNS = {_plain(measure.label): name for name, measure in _ALL.items()} | {
     _plain(spelling): name for spelling, name in _SPELLINGS.items()
 }
 _HIGHER_IS_BETTER = {_plain(name): higher for name, higher in _NOT_BUILT_IN.items()} | {
-    plain: BUILT_IN[name].higher_is_better for plain, name in _COLUMNS.items()
+    plain: _ALL[name].higher_is_better for plain, name in _COLUMNS.items()
 }
 
 

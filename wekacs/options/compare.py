@@ -25,7 +25,8 @@ class StudyOptions(TypedDict, total=False):
         Option(
             "values",
             "LIST",
-            f"{LEARNER_HELP} NAME= in front names one. Default: j48.",
+            f"{LEARNER_HELP} NAME= in front names one. Default: j48, or for a number "
+            "LinearRegression, M5P and REPTree.",
             flags=("--learners", "--learner"),
         ),
     ]
@@ -107,8 +108,9 @@ class StudyOptions(TypedDict, total=False):
         Option(
             "text",
             "NAME",
-            "What to rank by, such as cost, auc, mcc or popt. Default: as the study was run; else "
-            "cost, or auc without costs, or accuracy without a positive class.",
+            "What to rank by, such as cost, auc, mcc or popt, or for regressors rmse, mae, rae, "
+            "rrse or correlation. Default: as the study was run; else cost, or auc without costs, "
+            "or accuracy without a positive class, or rmse.",
         ),
     ]
     by: Annotated[

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from wekacs.measures import FROM_SUMS
+from wekacs.measures import FROM_SUMS, OF_NUMBERS
 from wekacs.report.question import has_positive
 
 if TYPE_CHECKING:
@@ -60,4 +60,6 @@ def pooled_runs(study: "StudyResults", folds: pd.DataFrame, *, from_scores: bool
 
 def quickly_pooled(study: "StudyResults") -> frozenset[str]:
     """The measures for which it is enough to add up counts."""
+    if study.predicts_numbers:
+        return frozenset(OF_NUMBERS)
     return FROM_SUMS if has_positive(study) else frozenset()

@@ -9,6 +9,7 @@ from wekacs.base.words import in_words
 from wekacs.data.checks import Finding
 from wekacs.documents.blocks import Block, CodeBlock, Notice, Passage
 from wekacs.documents.wording import count, number, ratio
+from wekacs.measures.numbers import IN_UNITS_OF_THE_CLASS
 from wekacs.report.averages import means_by
 from wekacs.report.findings import Findings
 from wekacs.study.store.records import Details
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from wekacs.study import StudyResults
 
 _MOST_NAMED = 3
+_UNLIKE_SCALES = 10
 _METHOD = ["technique", "learner"]
 
 
@@ -35,7 +37,29 @@ def cautions(found: Findings) -> list[str]:
             )
         if unranked := set(each.finished[each.by].unique()) - set(each.folds[each.by].unique()):
             notes.append(f"Too few results to rank: {in_words(sorted(unranked))}.")
+    if study.predicts_numbers and len(found.folds):
+        notes += [*_unclassified(found), *_unlike_scales(found)]
     return [*notes, *_sets_without_a_value(found), *study._details.cautions, *idle_boosters(study)]
+
+
+def _unclassified(found: Findings) -> list[str]:
+    shares = found.folds.groupby("learner", sort=False)["unclassified"].mean()
+    return [
+        f"{learner} gave no number for {share:.3g}% of the test rows. As in Weka, its errors are "
+        "over the others."
+        for learner, share in shares[shares > 0].items()
+    ]
+
+
+def _unlike_scales(found: Findings) -> list[str]:
+    errors = found.folds.groupby("dataset")[found.measure].mean()
+    if found.measure in IN_UNITS_OF_THE_CLASS and errors.max() > _UNLIKE_SCALES * errors.min():
+        return [
+            f"{found.question.label} is in the units of each set's class, so {errors.idxmax()} "
+            f"weighs far more in the means than {errors.idxmin()}. The measures rae and rrse have "
+            "no unit."
+        ]
+    return []
 
 
 def _sets_without_a_value(found: Findings) -> list[str]:

@@ -33,6 +33,14 @@ _MEASURES = {
     "auprc": "Area_under_PRC",
     "kappa": "Kappa_statistic",
 }
+_ERRORS = {
+    "correlation": "Correlation_coefficient",
+    "mae": "Mean_absolute_error",
+    "rmse": "Root_mean_squared_error",
+    "rae": "Relative_absolute_error",
+    "rrse": "Root_relative_squared_error",
+    "unclassified": "Percent_unclassified",
+}
 
 
 def experiment_file(study: "StudyResults") -> dict[str, bytes]:
@@ -57,11 +65,11 @@ def experiment_file(study: "StudyResults") -> dict[str, bytes]:
         | {
             "Number_of_training_instances": training,
             "Number_of_testing_instances": testing,
-            "Percent_correct": 100 * folds["acr"],
         }
+        | ({} if study.predicts_numbers else {"Percent_correct": 100 * folds["acr"]})
         | {
             name: folds[measure].astype(float)
-            for measure, name in _MEASURES.items()
+            for measure, name in (_ERRORS if study.predicts_numbers else _MEASURES).items()
             if measure in study._measures
         }
     )

@@ -42,8 +42,8 @@ class Findings:
         self.finished: pd.DataFrame = study.folds
         if self.by == "method":
             self.finished = with_method(self.finished)
-        usable = self.finished[COST].notna() | (COST not in study._measures)
-        self.folds = paired_folds(self.finished[usable], by=self.by)
+        usable = self.finished.dropna(subset=[COST] if COST in study._measures else [])
+        self.folds = paired_folds(usable, by=self.by)
         self.datasets: list[str] = list(self.folds["dataset"].unique())
         self.learners: list[str] = list(self.folds["learner"].unique())
         self.ratios: list[float] = sorted(self.folds["cost_ratio"].dropna().unique())

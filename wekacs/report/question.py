@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.option_names import option
+from wekacs.base.words import in_words
 
 if TYPE_CHECKING:
     from wekacs.study import StudyResults
@@ -60,6 +61,8 @@ def question_of(
     """What is asked now; else what `compare` was asked; else what suits the study."""
     measure = study._details.measure if measure is None else measure
     by = study._details.by if by is None else by
+    if study.predicts_numbers:
+        by = by or "learner"  # Its plan always names a measure.
     if measure is None:
         measure = COST if COST in study._measures else "auc" if has_positive(study) else "acr"
     if by is None:
@@ -82,6 +85,16 @@ def _column(study: "StudyResults", measure: str) -> str:
     name = measures.measure_named(measure, [name for name, _, _ in study._details.measures])
     if name in study._measures:
         return name
+    if study.predicts_numbers:
+        raise UsageError(
+            f"This study is of regressors, and {measure} is a measure of classifiers. "
+            f"It has {in_words(list(study._measures))}."
+        )
+    if name in measures.OF_NUMBERS:
+        raise UsageError(
+            f"This study is of classifiers, and {measure} is a measure of regressors. Run wekacs "
+            f"compare with {option('measure', name)} and another {option('out')}."
+        )
     if name in measures.NEED_COSTS:
         lack, remedy = "costs", f"with {option('cost_ratios')} or {option('cost_matrix')}"
     elif name in measures.NEED_POSITIVE and not has_positive(study):

@@ -8,7 +8,7 @@ import pandas as pd
 from wekacs.documents import wording
 from wekacs.documents.blocks import ColumnKind, TableBlock, TableColumn
 from wekacs.documents.user_text import printable
-from wekacs.measures import BUILT_IN
+from wekacs.measures import BUILT_IN, OF_NUMBERS
 from wekacs.report.question import BY
 
 UNDEFINED = "-"
@@ -26,7 +26,7 @@ _HEADINGS = {
     "t": "t",
     "sum_sq": "Sum of squares",
     "mean_sq": "Mean square",
-} | {name: measure.label for name, measure in BUILT_IN.items()}
+} | {name: measure.label for name, measure in (BUILT_IN | OF_NUMBERS).items()}
 _FORMATS: dict[str, Callable[[Any], str]] = {
     "cost_ratio": wording.ratio,
     "p": wording.p_value,

@@ -13,6 +13,7 @@ from wekacs.analysis.frames import KEYS, SPLIT, side_by_side
 from wekacs.analysis.overlap import fold_overlap
 from wekacs.analysis.resampled import Estimate, over_datasets, pooled_mean
 from wekacs.documents.wording import count
+from wekacs.measures.numbers import ERROR_POWERS
 from wekacs.report.averages import METHOD, levelled, scores_of
 from wekacs.report.question import ALPHA, COST, Question, has_positive
 
@@ -133,6 +134,8 @@ class OverRows(OverFolds):
 
     @property
     def obstacle(self) -> str:
+        if self._study.predicts_numbers:
+            return "on a test file, where the test is of an error that every row has"
         if self._question.of_cost:
             return "on a test file with these costs"
         return "on a test file, where the test is of each row's cost or, for two classes, accuracy"
@@ -219,9 +222,13 @@ def uncertainty_of(study: "StudyResults", folds: pd.DataFrame, question: Questio
 def estimate_over_rows(
     study: "StudyResults", folds: pd.DataFrame, question: Question, signs: dict[str, int]
 ) -> Estimate:
-    """The signed sum of some contenders' means, with its error over the test rows."""
+    """The signed sum of some contenders' means, with its error over the test rows.
+
+    Regressors are compared by each row's absolute or squared error, whichever the measure averages.
+    """
     measure = question.measure
-    if measure not in (COST, "acr") or not has_positive(study):
+    known = ERROR_POWERS if study.predicts_numbers else (COST, "acr") if has_positive(study) else ()
+    if measure not in known:
         return UNKNOWN
     sets = folds[folds[question.by].isin(list(signs))].groupby("dataset")
     mean, variances, counts = 0.0, [], []
@@ -229,19 +236,35 @@ def estimate_over_rows(
         total = pd.Series(dtype=float)
         for _, runs in cells.groupby(METHOD, dropna=False):
             scores = scores_of(study, runs)
-            wrong = scores["positive"] != scores["flagged"]
-            price = np.where(scores["positive"], runs["cost_ratio"].iloc[0], 1)
-            value: pd.Series[float] = wrong * price if question.of_cost else 1.0 - wrong
+            value = _of_each_row(scores, question, runs["cost_ratio"].iloc[0])
             average = float(np.average(value, weights=scores["weight"]))
-            # Scores tell only positive from negative, which is not all that a cost matrix or a
-            # third class charges for.
-            if not math.isclose(average, runs[measure].mean(), rel_tol=1e-4):
+            level, slope = runs[measure].mean(), 1.0
+            if not study.predicts_numbers:
+                # Scores tell only positive from negative, which is not all that a cost matrix or a
+                # third class charges for.
+                if not math.isclose(average, level, rel_tol=1e-4):
+                    return UNKNOWN
+            elif math.isnan(average):
                 return UNKNOWN
+            elif len(signs) > 1:
+                level = average
+            elif average:
+                # An interval is around the measure, a root or a multiple of that average.
+                slope = level / (ERROR_POWERS[measure] * average)
             sign = signs[runs[question.by].iloc[0]]
             share = sign * len(runs) * len(signs) / len(cells) / sets.ngroups
-            pull = (value - average) * scores["weight"] / scores["weight"].mean()
+            pull = slope * (value - average) * scores["weight"] / scores["weight"].mean()
             total = total.add(share * pull.groupby(scores["row"]).mean(), fill_value=0)
-            mean += share * runs[measure].mean()
+            mean += share * level
         variances.append(total.var() / len(total))
         counts.append(len(total))
     return over_datasets(mean, pd.Series(variances), pd.Series(counts))
+
+
+def _of_each_row(scores: pd.DataFrame, question: Question, ratio: float) -> "pd.Series[float]":
+    if question.measure in ERROR_POWERS:
+        return (scores["predicted"] - scores["actual"]).abs() ** ERROR_POWERS[question.measure]
+    wrong = scores["positive"] != scores["flagged"]
+    price = np.where(scores["positive"], ratio, 1)
+    value: pd.Series[float] = wrong * price if question.of_cost else 1.0 - wrong
+    return value

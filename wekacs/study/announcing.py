@@ -23,14 +23,20 @@ class Watcher:
         """`done` of the `total` missing cells have ended."""
 
 
-def announce_roles(sets: Sequence[Dataset], watcher: Watcher) -> None:
+def announce_roles(sets: Sequence[Dataset], watcher: Watcher, has_labels: bool = True) -> None:
     """How the columns are taken. Of many sets, those that are taken alike share a sentence."""
     alike: dict[object, list[Dataset]] = {}
     for at, data in enumerate(sets):
-        key = tuple(describe_roles(data, "")) if len(sets) > _MOST_SETS_APART else at
+        key = (
+            tuple(describe_roles(data, "", has_labels=has_labels))
+            if len(sets) > _MOST_SETS_APART
+            else at
+        )
         alike.setdefault(key, []).append(data)
     for own in alike.values():
-        for line in describe_roles(own[0], in_words([data.name for data in own])):
+        for line in describe_roles(
+            own[0], in_words([data.name for data in own]), has_labels=has_labels
+        ):
             watcher.note(line)
 
 
@@ -56,6 +62,9 @@ def _classes(sets: Sequence[StudySet]) -> Iterator[str]:
     for own in alike.values():
         first, name = own[0], in_words([each.name for each in own])
         rows = sum(len(each.sample) for each in own)
+        if first.predicts_number:
+            yield f"{name}: {rows:,} rows. The class is predicted as a number."
+            continue
         if first.positive is None:
             yield (
                 f"{name}: {rows:,} rows in {len(first.labels)} classes. None is the positive one, "

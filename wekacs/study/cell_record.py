@@ -7,9 +7,9 @@ import numpy as np
 from wekacs.base.errors import ModelWarning, WekacsError, warn
 from wekacs.data.sample import Sample
 from wekacs.learners.learner import own_labels
-from wekacs.measures import Tally, tally
-from wekacs.study.store.packing import pack_class_scores, pack_scores
-from wekacs.study.store.records import Scored
+from wekacs.measures import Tally, error_sums, tally
+from wekacs.study.store.packing import NUMBERS, pack, pack_class_scores, pack_scores
+from wekacs.study.store.records import Predicted, Scored
 from wekacs.techniques import Costs, Predictor
 from wekacs.techniques.predictors import LeastCost, ignored_costs
 
@@ -39,6 +39,17 @@ def scored_without_costs(predictor: Predictor, test: Sample, costs: Costs) -> Sc
     record = scored(predictor, test, costs)
     blank = {name: math.nan for name in Tally._fields if name.startswith("tc")}
     return record._replace(tally=record.tally._replace(**blank))
+
+
+def scored_numbers(
+    training_mean: float, predictor: Predictor, test: Sample, costs: Costs
+) -> Predicted:
+    numbers = predictor.predict(test.table, test.rows).values
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = error_sums(test.targets, numbers, test.weights, training_mean)
+    if np.isinf(numbers).any() or np.isinf(sums).any():
+        raise WekacsError("A prediction or an actual value is infinite, or too large to square.")
+    return Predicted(sums, pack(numbers, NUMBERS))
 
 
 def _warn_if_overruled(predictor: Predictor, test: Sample) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.measures import BUILT_IN, FROM_SUMS, Tally, built_in_measures
+from wekacs.measures import BUILT_IN, FROM_SUMS, OF_NUMBERS, ErrorSums, Tally, built_in_measures
 from wekacs.study.score_measures import ScoredRows
 from wekacs.study.store import packing
 from wekacs.study.store.reading import StoreReader
@@ -31,7 +31,11 @@ def planned_cells(
     names, found = store.cells(dataset, runs, own_measures)
     rows = _in_planned_order(found, names, planned)
     held = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-    scored = _scored_measures(store, dataset, held["id"], held.pop("basis"), held.pop("measures"))
+    scored = pd.DataFrame()
+    if "basis" in held:
+        scored = _scored_measures(
+            store, dataset, held["id"], held.pop("basis"), held.pop("measures")
+        )
     # The frame is made once: with many small sets, each step in pandas would outweigh the rows.
     cells: dict[str, Any] = {name: _column(name, values) for name, values in held.items()}
     cells |= {_SCORED + str(name): values.to_numpy() for name, values in scored.items()}
@@ -66,6 +70,18 @@ def measures_of(cells: pd.DataFrame) -> pd.DataFrame:
         if _SCORED + name in cells:
             measures[name] = cells[_SCORED + name].fillna(measures[name])
     return measures
+
+
+def errors_of(cells: pd.DataFrame) -> pd.DataFrame:
+    """Every built-in measure of regressors."""
+    return pd.DataFrame({name: measure.compute(cells) for name, measure in OF_NUMBERS.items()})
+
+
+def pooled_errors(cells: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
+    """`pooled_measures` for regressors."""
+    runs = cells.groupby(_RUN, sort=False, dropna=False)
+    sums = runs[list(ErrorSums._fields)].sum().reset_index()
+    return sums[_RUN].join(errors_of(sums).reindex(columns=list(measures)))
 
 
 def pooled_measures(

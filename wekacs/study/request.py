@@ -16,22 +16,33 @@ from wekacs.costs import Cost, CostMatrix, checked_ratio, positive_class
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.checks import check_columns
+from wekacs.data.header import ClassAs
 from wekacs.data.roles import By
 from wekacs.data.schema import Schema, as_saved
-from wekacs.measures import BUILT_IN, NEED_COSTS, NEED_EFFORT, NEED_POSITIVE, Measure, measure_named
+from wekacs.measures import (
+    BUILT_IN,
+    NEED_COSTS,
+    NEED_EFFORT,
+    NEED_POSITIVE,
+    OF_NUMBERS,
+    Measure,
+    measure_named,
+)
+from wekacs.measures.numbers import USUAL_ERROR
 from wekacs.options.compare import CompareOptions
 from wekacs.options.declaring import declared
 from wekacs.options.read import StudyReadOptions
 from wekacs.study.announcing import Watcher, announce_roles
+from wekacs.study.labels_or_numbers import predicts_numbers
 from wekacs.study.plan import StudyPlan
 from wekacs.study.rerun_command import compare_command, spoken_costs, spoken_source
 from wekacs.study.sources import (
     ListedSet,
     as_list,
     is_path,
+    learnable,
     smallest_class,
     sources_of,
-    with_two_classes,
 )
 from wekacs.study.store.records import NO_COST
 from wekacs.study.study_set import StudySet
@@ -43,7 +54,10 @@ from wekacs.validation import Validation, chosen_validation
 
 DEFAULT_TECHNIQUES = "none,weighting,balanced,threshold,rus,metacost,adacost,adac2,csb2"
 DEFAULT_RATIOS = "10,25,50"
+DEFAULT_CLASSIFIER = "j48"
+DEFAULT_REGRESSORS = "LinearRegression,M5P,REPTree"
 
+_NEED_LABELS = ("cost_ratios", "cost_matrix", "positive", "effort", "min_per_class")
 _ALTERNATIVES = (
     {"cost_ratios", "cost_matrix"},
     {"folds", "test", "validation"},
@@ -92,12 +106,25 @@ class StudyRequest:
                 options.get("groups"),
                 seed,
             )
-            learners = named_learners(options.get("learners", "j48"))
+            learners = named_learners(options.get("learners", ()))
             measures, measure = self._measures()
             techniques = named_techniques(self._techniques(measure))
         costs, runs = self._costs(), self._runs(validation, seed)
-        sets, cautions = self._sets(validation.name == "next-release")
-        if not self._needs_costs([each.part for each in techniques], measure, sets):
+        read = self._read_sets()
+        of_numbers = predicts_numbers(
+            [data for _, data in read],
+            learners,
+            None if measure in (each.name for each in measures) else measure,
+            self._for_labels(techniques, [source for source, _ in read]),
+        )
+        class_as: ClassAs = "number" if of_numbers else "labels"
+        if "learners" not in options:
+            learners = named_learners(DEFAULT_REGRESSORS if of_numbers else DEFAULT_CLASSIFIER)
+        if of_numbers:
+            measures, measure = own_measures(measures, OF_NUMBERS), measure or USUAL_ERROR
+            techniques = techniques if "techniques" in options else named_techniques("none")
+        sets, cautions = self._usable(read, validation.name == "next-release", of_numbers)
+        if of_numbers or not self._needs_costs([each.part for each in techniques], measure, sets):
             costs = []
         methods = list(itertools.product(learners, techniques))
         needs_positive = (
@@ -106,9 +133,9 @@ class StudyRequest:
             or any(each.part.spelling != "none" for each in techniques)
             or measure in NEED_POSITIVE
         )
-        tests = [self._test_for(source, data) for source, data in sets]
-        findings = [check_columns(data) for _, data in sets]
-        announce_roles([data for _, data in sets], watcher)
+        tests = [self._test_for(source, data, class_as) for source, data in sets]
+        findings = [check_columns(data, as_number=of_numbers) for _, data in sets]
+        announce_roles([data for _, data in sets], watcher, has_labels=not of_numbers)
         study_sets = [
             StudySet.of(
                 data,
@@ -121,6 +148,7 @@ class StudyRequest:
                 needs_positive=needs_positive,
                 effort=self._setting_for(source, "effort"),
                 needs_effort=measure in NEED_EFFORT,
+                class_as=class_as,
             )
             for (source, data), test, found in zip(sets, tests, findings, strict=True)
         ]
@@ -214,8 +242,19 @@ class StudyRequest:
             for source, data in sets
         )
 
-    def _sets(self, are_releases: bool) -> tuple[list[tuple[ListedSet, Dataset]], list[str]]:
-        """Each set once, and a sentence on those that are left out."""
+    def _for_labels(
+        self, techniques: Sequence[Named[Technique]], sources: Sequence[ListedSet]
+    ) -> list[str]:
+        """What was asked for that a class of numbers has no use for."""
+        given = {*self.options, *(name for each in sources for name in each.options)}
+        asked = [option(name) for name in _NEED_LABELS if name in given]
+        if "techniques" not in given:
+            return asked
+        named = (each.name for each in techniques if each.part.spelling != "none")
+        return [*(f"the technique {name}" for name in named), *asked]
+
+    def _read_sets(self) -> list[tuple[ListedSet, Dataset]]:
+        """Each set once."""
         distinct: dict[object, ListedSet] = {}
         for source in sources_of(self.data):
             known = distinct.setdefault(key := source.origin or id(source.given), source)
@@ -226,8 +265,13 @@ class StudyRequest:
             distinct[key] = source if source.options else known
         if not distinct:
             raise UsageError("Name at least one data set.")
-        read = [(source, self._read(source)) for source in distinct.values()]
-        sets, notes = with_two_classes(read, are_releases)
+        return [(source, self._read(source)) for source in distinct.values()]
+
+    def _usable(
+        self, read: Sequence[tuple[ListedSet, Dataset]], are_releases: bool, of_numbers: bool
+    ) -> tuple[list[tuple[ListedSet, Dataset]], list[str]]:
+        """The sets to study, and a sentence on those that are left out."""
+        sets, notes = learnable(read, are_releases, of_numbers)
         if (least := self.options.get("min_per_class")) is None:
             return sets, notes
         check_count("rows in each class", least, least=0)
@@ -257,12 +301,12 @@ class StudyRequest:
         own = source.options.get(name)
         return self.options.get(name) if own is None else own
 
-    def _test_for(self, source: ListedSet, data: Dataset) -> Dataset | None:
+    def _test_for(self, source: ListedSet, data: Dataset, class_as: ClassAs) -> Dataset | None:
         if "test" not in self.options:
             return None
         effort = self._setting_for(source, "effort") or data.effort
         saved = as_saved(source.reading(self._reading))
-        return Schema.of(data).conform(
+        return Schema.of(data, class_as).conform(
             self.options["test"], labelled=True, numbers=[effort], **saved
         )
 
@@ -289,6 +333,8 @@ class StudyRequest:
             "runs": plan.runs,
             "measure": plan.measure,
         }
+        if options["techniques"] == "none" and plan.sets[0].predicts_number:
+            del options["techniques"]
         # Typed again, a setting of the file would override those of its single sets.
         said = self.from_toml if "data" in in_file else in_file
         options = {name: value for name, value in options.items() if name not in said}

@@ -75,6 +75,11 @@ def _check_protocol(plan: StudyPlan, store: StoreWriter) -> None:
 
 def _check_same(old: StoredSet, new: StoredSet, store: StoreWriter) -> None:
     name = new.dataset
+    if (old.actual is None) != (new.actual is None):
+        held, wanted = "classifiers", "regressors"
+        if new.actual is None:
+            held, wanted = wanted, held
+        raise _unlike(store, f"results of {held} for {name}, but this study is of {wanted}")
     if old.fingerprint != new.fingerprint:
         raise _unlike(store, f"results for {name}, but the data has changed or is read otherwise")
     if old.test_fingerprint != new.test_fingerprint:
@@ -113,7 +118,7 @@ def _as_stored(plan: StudyPlan) -> StoredPlan:
             methods=[list(names) for names in plan.method_names],
             costs=list(each.matrices),
             folds=[fold.trained_on for fold in each.folds],
-            classes=len(each.labels),
+            classes=None if each.predicts_number else len(each.labels),
             project=plan.validation.project(each),
             release=each.data.release,
         )

@@ -13,7 +13,7 @@ import pandas as pd
 
 from wekacs.base.errors import ValidationWarning, describe_error, warn
 from wekacs.data.kinds import Floats, Ints, Mask
-from wekacs.measures import Measure, ScoredFold, from_classes, from_scores
+from wekacs.measures import Measure, PredictedFold, ScoredFold, from_classes, from_scores
 from wekacs.measures.scores import by_falling_score
 from wekacs.measures.tally import area_under_roc
 from wekacs.study.plan import StudyPlan
@@ -22,6 +22,7 @@ from wekacs.study.store.records import Cell, ScoredCell, StoredSet
 from wekacs.study.store.writing import StoreWriter
 
 SCORE_COLUMNS = ["run", "fold", "row", "positive", "weight", "score", "flagged", "effort"]
+PREDICTION_COLUMNS = ["run", "fold", "row", "actual", "predicted", "weight"]
 
 _CELLS_AT_ONCE = 500
 
@@ -37,6 +38,7 @@ class ScoredRows:
     weights: Floats
     efforts: Floats | None
     defects: Floats | None
+    actual: Floats | None
     basis: int
 
     @classmethod
@@ -47,6 +49,7 @@ class ScoredRows:
             packing.unpack(stored.weights, packing.NUMBERS),
             _unpacked(stored.efforts),
             _unpacked(stored.defects),
+            _unpacked(stored.actual),
             basis=zlib.crc32(b"|".join(each or b"" for each in numbers)),
         )
 
@@ -55,11 +58,17 @@ class ScoredRows:
         """As `Study.scores` gives it."""
         parts = [packing.unpack(cell.rows, packing.ROWS) for cell in cells]
         sizes, rows = [len(part) for part in parts], np.concatenate(parts)
-        scores, flags = _scores(cells)
-        columns = (
+        keys = (
             np.repeat([cell.key.run for cell in cells], sizes),
             np.repeat([cell.key.fold for cell in cells], sizes),
             rows,
+        )
+        if self.actual is not None:
+            numbers = (*keys, self.actual[rows], _predictions(cells), self.weights[rows])
+            return pd.DataFrame(dict(zip(PREDICTION_COLUMNS, numbers, strict=True)))
+        scores, flags = _scores(cells)
+        columns = (
+            *keys,
             self.is_positive[rows],
             self.weights[rows],
             scores,
@@ -120,7 +129,7 @@ class Measurer:
         known: dict[tuple[object, ...], str] = {}
         for cell in cells:
             rows = self._rows_of(cell.key.dataset)
-            if cell.basis != rows.basis:
+            if rows.actual is None and cell.basis != rows.basis:
                 key = (cell.key.dataset, cell.rows, cell.scores, cell.class_scores)
                 if key not in known:
                     known[key] = json.dumps(rows.measures([cell]))
@@ -153,8 +162,11 @@ class Measurer:
                 )
             return math.nan
 
-    def _fold(self, cell: ScoredCell) -> ScoredFold:
+    def _fold(self, cell: ScoredCell) -> ScoredFold | PredictedFold:
         study_set, rows = self._sets[cell.key.dataset], packing.unpack(cell.rows, packing.ROWS)
+        if study_set.predicts_number:
+            scored = study_set.scored.take(rows)
+            return PredictedFold(scored.targets, _predictions([cell]), scored.weights)
         tp, fn, fp, tn, tc = (math.nan if each is None else each for each in cell.sums)
         score, flagged = packing.unpack_scores(cell.scores)
         positive = study_set.scored.labels[rows] == study_set.positive
@@ -166,6 +178,12 @@ class Measurer:
 def _scores(cells: Sequence[ScoredCell]) -> tuple[Floats, Mask]:
     scores, flags = zip(*(packing.unpack_scores(cell.scores) for cell in cells), strict=True)
     return np.concatenate(scores), np.concatenate(flags)
+
+
+def _predictions(cells: Sequence[ScoredCell]) -> Floats:
+    return np.concatenate(
+        [packing.unpack(each.predicted or b"", packing.NUMBERS) for each in cells]
+    )
 
 
 def _unpacked(blob: bytes | None) -> Floats | None:

@@ -89,8 +89,8 @@ def unlabelled_note(names: Sequence[str]) -> list[str]:
     return [f"Left out, with no labels: {', '.join(names)}."] if names else []
 
 
-def with_two_classes(
-    sets: Sequence[tuple[ListedSet, Dataset]], are_releases: bool
+def learnable(
+    sets: Sequence[tuple[ListedSet, Dataset]], are_releases: bool, of_numbers: bool
 ) -> tuple[list[tuple[ListedSet, Dataset]], list[str]]:
     """Without the releases and the files of folders that nothing can be learned from, and why."""
     kept, unlabelled, one_class = [], [], []
@@ -99,14 +99,15 @@ def with_two_classes(
             kept.append((source, data))
         elif not has_labels(data):
             unlabelled.append(data.name)
-        elif not smallest_class(data):
+        elif not (of_numbers or smallest_class(data)):
             one_class.append(data.name)
         else:
             kept.append((source, data))
     notes = unlabelled_note(unlabelled)
     notes += [f"Left out, with only one class: {', '.join(one_class)}."] * bool(one_class)
     if sets and not kept:
-        raise DataError(" ".join(["No data set has two classes to learn from.", *notes]))
+        wanted = "numbers" if of_numbers else "two classes"
+        raise DataError(" ".join([f"No data set has {wanted} to learn from.", *notes]))
     if are_releases:
         check_folder_order([data for source, data in kept if source.is_from_folder])
     return kept, notes

@@ -16,10 +16,23 @@ from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.option_names import option
 from wekacs.data import write_csv
 from wekacs.data.kinds import number_text
-from wekacs.measures import BUILT_IN, NEED_COSTS, NEED_DEFECTS, NEED_EFFORT, NEED_POSITIVE
-from wekacs.study.fold_table import measures_of, planned_cells, pooled_measures
+from wekacs.measures import (
+    BUILT_IN,
+    NEED_COSTS,
+    NEED_DEFECTS,
+    NEED_EFFORT,
+    NEED_POSITIVE,
+    OF_NUMBERS,
+)
+from wekacs.study.fold_table import (
+    errors_of,
+    measures_of,
+    planned_cells,
+    pooled_errors,
+    pooled_measures,
+)
 from wekacs.study.folder import FOLDS, Folder
-from wekacs.study.score_measures import SCORE_COLUMNS, ScoredRows
+from wekacs.study.score_measures import PREDICTION_COLUMNS, SCORE_COLUMNS, ScoredRows
 from wekacs.study.store.database import Database, no_study
 from wekacs.study.store.reading import StoreReader
 from wekacs.study.store.records import NO_COST, Cell, Grid, StoredSet
@@ -46,10 +59,11 @@ class StudyResults:
         self._database = Database(self.folder)
         with self._reading() as store:
             self._plans = store.plans()
-        if not self._plans:
-            raise no_study(self.folder)
+            if not self._plans:
+                raise no_study(self.folder)
+            plan = self._plans[max(self._plans)]
+            self.predicts_numbers = any(map(store.predicts_number, plan.grids))
         self._format = self._database.format_on_disk()
-        plan = self._plans[max(self._plans)]
         self._sets, self._runs, self._details = plan.grids, plan.runs, plan.details
         self._validation = validation_of(self._details.validation)
         self.fold_count = self._validation.fold_count
@@ -122,13 +136,16 @@ class StudyResults:
 
         `row` is the position in the data, from 0; `flagged` says that it was predicted positive.
         `cost_ratio` may be left out where the study has one cost, and `run` to get every run.
+        A study of regressors has each row's `actual` and `predicted` number instead.
         """
         cost = self._planned_cost(dataset, learner, technique, cost_ratio)
         runs = (1, self._runs) if run is None else (int(run), int(run))
         with self._reading() as store:
             found = store.scored_by_method(dataset, learner, technique, cost, runs)
             if not found:
-                return pd.DataFrame(columns=SCORE_COLUMNS)
+                return pd.DataFrame(
+                    columns=PREDICTION_COLUMNS if self.predicts_numbers else SCORE_COLUMNS
+                )
             if found[0].scores is None and found[0].class_scores is not None:
                 raise UsageError(
                     f"{dataset} has no positive class in this study, and so no scores of one. "
@@ -170,7 +187,7 @@ class StudyResults:
             lacking |= NEED_POSITIVE
         built_in = {
             name: (measure.label, measure.higher_is_better)
-            for name, measure in BUILT_IN.items()
+            for name, measure in (OF_NUMBERS if self.predicts_numbers else BUILT_IN).items()
             if name not in lacking
         }
         return built_in | {name: (label, up) for name, label, up in self._details.measures}
@@ -198,6 +215,8 @@ class StudyResults:
         """Each measure worked out once for each run of these `folds`, over all its test rows."""
         keys = list(_keys(self._cells.head(0)))
         cells = self._cells.assign(cost_ratio=self.folds["cost_ratio"]).merge(folds[keys])
+        if self.predicts_numbers:
+            return pooled_errors(cells, measures)
         with self._reading() as store:
             return pooled_measures(store, cells, measures)
 
@@ -225,7 +244,8 @@ class StudyResults:
         if not isinstance(self._validation, Folds | TestFile):
             of_splits = ["train_rows", "test_rows"]
             of_splits += ["trained_on"] if self._validation.tested_over != "folds" else []
-        parts = [_keys(cells), measures_of(cells)[columns], cells[[*own, *of_splits]]]
+        built_in = errors_of(cells) if self.predicts_numbers else measures_of(cells)[columns]
+        parts = [_keys(cells), built_in, cells[[*own, *of_splits]]]
         counts = dict.fromkeys(of_splits[:2], "int64")
         return pd.concat(parts, axis="columns").rename(columns=own).astype(counts)
 

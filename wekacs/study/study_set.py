@@ -1,6 +1,7 @@
 """A data set in a study: checked, and in the form that tasks work on."""
 
 import copy
+import json
 import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from wekacs.base.errors import (
 from wekacs.costs import Cost, CostMatrix, cost_values, positive_class
 from wekacs.data import Dataset, kind_of
 from wekacs.data.checks import Finding
+from wekacs.data.header import ClassAs
 from wekacs.data.kinds import Floats, number_text
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
@@ -29,8 +31,10 @@ from wekacs.learners.text_columns import warn_of_unread_text
 from wekacs.study.store import packing
 from wekacs.study.store.records import NO_COST, StoredSet, storable
 from wekacs.techniques import Costs, Method
+from wekacs.techniques.costs import NO_COSTS
 from wekacs.techniques.user_lists import NamedMethod
 from wekacs.validation import Fold, Subject
+from wekacs.validation.validation import signature_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,7 @@ class StudySet(Subject):
         needs_positive: bool = True,
         effort: str | None = None,
         needs_effort: bool = False,
+        class_as: ClassAs = "labels",
     ) -> Self:
         """Whatever keeps the `methods` from running on `data` shows here, before any work is done.
 
@@ -74,14 +79,14 @@ class StudySet(Subject):
         name = data.name
         if not len(data):
             raise DataError(f"{name} has no rows.")
-        sample = Sample.of(data)
+        sample = Sample.of(data, class_as)
         sample.check_trainable(name)
         try:
             at, why = _positive(sample, positive, costs, needs_positive)
             matrices = _matrices(costs, sample, at)
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
-        test = None if test_data is None else Sample.under(Schema.of(data), test_data)
+        test = None if test_data is None else Sample.under(Schema.of(data, class_as), test_data)
         overlap = None
         if test_data is not None and test is not None:
             if overlap := describe_overlap(sample, test, data, test_data):
@@ -98,7 +103,7 @@ class StudySet(Subject):
             name=name,
             folder=PurePath(source or "").parent.name,
             data=data,
-            fingerprint=data.fingerprint(),
+            fingerprint=_fingerprint(data, sample),
             sample=sample,
             positive=at,
             test=test,
@@ -117,6 +122,10 @@ class StudySet(Subject):
     def scored(self) -> Sample:
         """The rows that test sets are taken from."""
         return self.sample if self.test is None else self.test
+
+    @property
+    def predicts_number(self) -> bool:
+        return self.sample.table.predicts_number
 
     @property
     def stem(self) -> str:
@@ -147,13 +156,35 @@ class StudySet(Subject):
             attributes=len(self.sample.table.header.features),
             positive=self.positive_label,
             test=None if test is None else storable(test.name),
-            test_fingerprint=None if test is None else test.fingerprint(),
+            test_fingerprint=None if test is None else _fingerprint(test, self.scored),
             effort=self.effort,
             is_positive=packing.pack(self.scored.labels == self.positive, packing.FLAGS),
             weights=packing.pack(self.scored.weights, packing.NUMBERS),
             efforts=_packed(self.efforts),
             defects=_packed(self.defects),
+            actual=_packed(self.scored.targets if self.predicts_number else None),
         )
+
+
+def _fingerprint(data: Dataset, sample: Sample) -> str:
+    """A Dataset's own is of its class as labels, and so misses a change of count from 1 to 2."""
+    table = sample.table
+    if not table.predicts_number:
+        return data.fingerprint()
+    # Stores keep this hash: what goes into it must never change.
+    columns = [
+        [each.name, each.kind, list(each.labels), each.date_format, float(each.weight)]
+        for each in table.header.columns
+    ]
+    texts = [
+        data.frame[each.name].dropna().unique().tolist()
+        for each in table.header.columns
+        if each.kind == "string"
+    ]
+    sparse = [] if data.sparse_rows is None else np.flatnonzero(data.sparse_rows).tolist()
+    return signature_of(
+        json.dumps([columns, table.header.class_index, texts, sparse]), sample.fingerprint()
+    )
 
 
 def _packed(values: Floats | None) -> bytes | None:
@@ -167,6 +198,8 @@ def _detached(sample: Sample) -> Sample:
 def _positive(
     sample: Sample, named: object, costs: Sequence[Cost], is_needed: bool
 ) -> tuple[int | None, str]:
+    if sample.table.predicts_number:
+        return None, ""
     labels = sample.table.header.target.labels
     stated = [cost for cost in costs if not isinstance(cost, numbers.Real)]
     matrix = cost_values(stated[0], labels, None) if stated else None
@@ -179,6 +212,8 @@ def _positive(
 
 
 def _matrices(costs: Sequence[Cost], sample: Sample, positive: int | None) -> dict[str, Floats]:
+    if sample.table.predicts_number:
+        return {NO_COST: NO_COSTS.matrix}
     labels = sample.table.header.target.labels
     matrices = {} if costs else {NO_COST: 1 - np.eye(len(labels))}
     for cost in costs:
@@ -194,13 +229,13 @@ def _check_methods(
     if not methods:
         raise UsageError("A study needs at least one learner, one technique and one cost.")
     for learner, technique in methods:
-        for each in costs:
+        for each in () if sample.table.predicts_number else costs:
             Method(learner.part, technique.part).check(sample, each)
     table = copy.copy(sample.table)
     for learner in {learner.name: learner for learner, _ in methods}.values():
         learner.part.check(table)
         warn_of_unread_text(learner.part, data)
-        if not learner.part.gives_probabilities:
+        if not (table.predicts_number or learner.part.gives_probabilities):
             warn(
                 ModelWarning,
                 f"{learner.name} gives no probabilities, so its AUC and curves rest on its labels "

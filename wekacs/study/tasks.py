@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from wekacs.data.sample import Sample
 from wekacs.learners.engines import StudySize
+from wekacs.measures.numbers import weighted_mean
 from wekacs.running import Job, Task
-from wekacs.study.cell_record import scored, scored_without_costs
+from wekacs.study.cell_record import scored, scored_numbers, scored_without_costs
 from wekacs.study.method_keys import MethodKeys
 from wekacs.study.plan import StudyPlan
 from wekacs.study.store.reading import StoreReader
 from wekacs.study.store.records import NO_COST, Cell
 from wekacs.study.store.writing import StoreWriter
 from wekacs.study.study_set import StudySet
-from wekacs.techniques import Costs, Method
+from wekacs.techniques import Costs, Method, Predictor
+from wekacs.techniques.costs import NO_COSTS
 from wekacs.validation import Split, Test
 
 _Missing = Mapping[tuple[str, int], list[Cell]]
@@ -48,12 +51,12 @@ def missing_tasks(
     for subjects in groups:
         group = [sets[subject.name].detached() for subject in subjects]
         methods = functools.lru_cache(1)(functools.partial(_methods, plan))
-        record = scored_without_costs if NO_COST in group[0].matrices else scored
         checked: set[str] = set()
         for run in range(1, plan.runs + 1):
             missing, seed = missing_cells(plan, group, run, store), plan.seed_of(run)
             for split in plan.validation.splits(group, run) if missing else ():
                 store.put_split(split, run)
+                record = _recorder(group[0], split.training)
                 jobs = _jobs(split, missing, sets, methods(seed), keys.of)
                 by_task: dict[tuple[str, ...], list[Job]] = {}
                 for key, job in jobs:
@@ -62,6 +65,15 @@ def missing_tasks(
                     must_check = learner not in checked
                     yield Task(tuple(own), split.training, record, seed, engine, must_check, size)
                     checked.add(learner)
+
+
+def _recorder(
+    study_set: StudySet, training: Sample
+) -> Callable[[Predictor, Sample, Costs], object]:
+    if study_set.predicts_number:
+        known = training.labelled()
+        return functools.partial(scored_numbers, weighted_mean(known.targets, known.weights))
+    return scored_without_costs if NO_COST in study_set.matrices else scored
 
 
 def _methods(plan: StudyPlan, seed: int) -> _Methods:
@@ -99,6 +111,8 @@ def _jobs(
 
 def _costs(scored_set: StudySet, cost: str, test: Test) -> Costs:
     """The scored set's costs, in the order of the classes that are trained."""
+    if scored_set.predicts_number:
+        return NO_COSTS
     order = np.argsort(test.places)
     positive = None if scored_set.positive is None else test.places[scored_set.positive]
     return Costs(scored_set.matrices[cost][np.ix_(order, order)], positive)

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from wekacs.base.errors import UsageError
 from wekacs.base.grammar import split_list
 from wekacs.base.option_names import option
-from wekacs.learners import Learner, as_learner
+from wekacs.learners import Learner
 from wekacs.learners import spelling as learner_spelling
 from wekacs.learners.filter_steps import SHORT_STEPS
-from wekacs.learners.from_estimators import in_a_study, output_of
+from wekacs.learners.from_estimators import Output, in_a_study, output_of
 from wekacs.learners.stock import ALIASES
 from wekacs.measures import BUILT_IN, Measure
 from wekacs.techniques import Technique, as_technique
@@ -35,13 +35,15 @@ _RESERVED = {
 class Named(Generic[T]):
     """A learner or technique, its name in the results, and the text that gives it, if any does.
 
-    Where the name `is_plain`, it is that text, and means the same in every study.
+    Where the name `is_plain`, it is that text, and means the same in every study. One of our
+    estimators has an `output`, although the Weka class in it may take labels and numbers alike.
     """
 
     name: str
     part: T
     text: str | None
     is_plain: bool
+    output: Output | None = None
 
     @property
     def is_typable(self) -> bool:
@@ -63,6 +65,11 @@ def named_learners(given: Any) -> list[Named[Learner]]:
     return _distinct("learners", learners, lambda learner: learner.key)
 
 
+def takes_class(learner: Named[Learner], kind: Literal["nominal", "numeric"]) -> bool:
+    wanted = "labels" if kind == "nominal" else "numbers"
+    return learner.output in (None, wanted) and learner.part.takes_class(kind)
+
+
 def named_techniques(given: Any) -> list[Named[Technique]]:
     techniques = (_technique(*item) for item in _items(given, split_list))
     return _distinct("techniques", techniques, technique_spelling.technique_key)
@@ -81,11 +88,11 @@ def named_methods(pairs: Iterable[tuple[str, str]]) -> list[NamedMethod]:
     return [(_learner(None, learner), _technique(None, technique)) for learner, technique in pairs]
 
 
-def own_measures(given: Any) -> list[Measure]:
+def own_measures(given: Any, built_in: Iterable[str] = BUILT_IN) -> list[Measure]:
     """From Measure objects, or their import paths."""
     listed = [] if given is None else given if isinstance(given, list | tuple) else [given]
     measures = [imported(each) if _is_path(each) else built(each) for each in listed]
-    taken = {*BUILT_IN, *_KEY_COLUMNS, "folds"}
+    taken = {*built_in, *_KEY_COLUMNS, "folds"}
     for measure in measures:
         if not isinstance(measure, Measure):
             raise UsageError(f"measures takes your own wekacs.Measure objects, not {measure!r}.")
@@ -136,13 +143,15 @@ def _items(given: Any, split: Callable[[str], list[str]]) -> Iterator[tuple[str 
 
 
 def _learner(name: str | None, given: Any) -> Named[Learner]:
-    given = in_a_study(given) if output_of(given) == "labels" else given
-    learner = as_learner(given)
+    made = learner_spelling.imported(given)
+    if (output := output_of(made)) == "labels" and made is given:
+        given = made = in_a_study(given)
+    learner = learner_spelling.as_any_learner(made)
     if not isinstance(given, str):
-        return Named(name or learner.description, learner, None, False)
+        return Named(name or learner.description, learner, None, False, output)
     text = given.lower() if given.lower() in ALIASES else given
     is_plain = name in (None, text) and not learner_spelling.names_python(text)
-    return Named(name or text, learner, text, is_plain)
+    return Named(name or text, learner, text, is_plain, output)
 
 
 def _technique(name: str | None, given: Any) -> Named[Technique]:

@@ -1,4 +1,4 @@
-"""Weka's stratified cross-validation. Run r is `-x count -s r` on its command line."""
+"""Weka's cross-validation, stratified for labels. Run r is `-x count -s r` on its command line."""
 
 from dataclasses import dataclass
 
@@ -36,7 +36,11 @@ class Folds(WithinSet):
         return self.of(subject.sample, run)
 
     def of(self, sample: Sample, seed: int) -> list[Parts]:
-        return [Parts.of(sample, *fold) for fold in draws.folds(sample.labels, self.count, seed)]
+        if sample.table.predicts_number:
+            folds = draws.unstratified_folds(len(sample), self.count, seed)
+        else:
+            folds = draws.folds(sample.labels, self.count, seed)
+        return [Parts.of(sample, *fold) for fold in folds]
 
     def check_set(self, subject: Subject) -> None:
         name, sample = subject.name, subject.sample

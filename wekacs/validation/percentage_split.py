@@ -12,7 +12,10 @@ from wekacs.validation.within_set import Parts, WithinSet
 
 @dataclass(frozen=True)
 class PercentageSplit(WithinSet):
-    """The rows are shuffled, not stratified, and the first `percent` of them train."""
+    """The rows are shuffled, not stratified, and the first `percent` of them train.
+
+    For a class of numbers, a fraction of a row is rounded at random, as in the Experimenter.
+    """
 
     percent: float = 66
 
@@ -36,7 +39,10 @@ class PercentageSplit(WithinSet):
 
     def parts(self, subject: Subject, run: int) -> list[Parts]:
         rows = len(subject.sample)
-        order, size = Random(run).shuffled(rows), self.training_rows(rows)
+        random = Random(run)
+        order, size = random.shuffled(rows), self.training_rows(rows)
+        if subject.sample.table.predicts_number:
+            size = min(max(random.rounded(rows * self.percent / 100), 1), rows - 1)
         return [Parts.of(subject.sample, order[:size], order[size:])]
 
     def check_set(self, subject: Subject) -> None:

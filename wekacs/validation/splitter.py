@@ -76,7 +76,7 @@ class Splitter(WithinSet):
         # A copy, since splitting moves on a RandomState that it holds.
         splitter = copy.deepcopy(self.splitter)
         try:
-            for pair in splitter.split(subject.data.X, subject.sample.labels, *groups):
+            for pair in splitter.split(subject.data.X, subject.sample.targets, *groups):
                 training, test = (rows[np.asarray(each)] for each in pair)
                 if np.isin(test, training).any():
                     raise UsageError(f"{self} would score rows of {subject.name} that also train.")

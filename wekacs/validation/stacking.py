@@ -41,6 +41,8 @@ def rows_under(header: Header, subject: Subject, places: Sequence[int]) -> Sampl
     if (own.columns, own.class_index) == (header.columns, header.class_index):
         return subject.sample
     schema, data = Schema.of_header(header), subject.data
+    if subject.sample.table.predicts_number:
+        return Sample.under(schema, schema.conform(data, target=data.target))
     as_labels = data.with_columns(data.frame.assign(**{data.target: data.y}))
     renamed = dict(zip(subject.labels, labels, strict=True))
     return Sample.under(schema, schema.conform(as_labels, target=data.target, renamed=renamed))

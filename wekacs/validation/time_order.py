@@ -77,7 +77,8 @@ class TimeOrder(WithinSet):
 
     def check_set(self, subject: Subject) -> None:
         usable = sum(1 for _ in self._periods(subject))
-        why = "A period needs times of its own, and rows of two classes before it and its gap."
+        two = "values of the class" if subject.sample.table.predicts_number else "classes"
+        why = f"A period needs times of its own, and rows of two {two} before it and its gap."
         if not usable:
             raise DataError(f"{subject.name} has no period that can be scored. {why}")
         if usable < self.periods:
@@ -89,11 +90,12 @@ class TimeOrder(WithinSet):
     def _periods(self, subject: Subject) -> Iterator[_Period]:
         times, gap = _times(subject), self._gap(subject)
         order = np.argsort(times, kind="stable").astype(np.int32)
-        times, labels = times[order], subject.sample.labels[order]
+        times, sample = times[order], subject.sample.take(order)
+        has_target = sample.has_target
         for start, end in itertools.pairwise([*self._starts(times), len(times)]):
             known = int(np.searchsorted(times, times[start] - gap))
-            classes = np.unique(labels[:known])
-            if (classes >= 0).sum() > 1 and (labels[start:end] >= 0).any():
+            classes = np.unique(sample.targets[:known][has_target[:known]])
+            if len(classes) > 1 and has_target[start:end].any():
                 yield _Period(order[:known], order[start:end], times[start] - gap)
 
     def _starts(self, times: Floats) -> Iterator[int]:

@@ -16,6 +16,7 @@ from wekacs.report.findings import Findings
 from wekacs.report.tables import table_of
 
 _USUAL = ["pec", "tpr", "fpr", "precision", "fm", "gm", "acr", "mcc", "auc"]
+_ERRORS = ["mae", "rmse", "rae", "rrse", "correlation"]
 _FURTHER = ["balance", "kappa", "brier", "auprc", "ifa"]
 _FURTHER += ["popt", "recall20", "popt_defects", "recall20_defects"]
 
@@ -32,7 +33,12 @@ def _labels(found: Findings, further: list[str] | None = None) -> dict[str, str]
     """Of the usual measures, the user's own and the one asked for, those that the study has."""
     own = [name for name, _, _ in found.study._details.measures]
     known = found.study._measures
-    names = [*_USUAL, *own, found.measure, *(further or [])]
+    names = [
+        *(_ERRORS if found.study.predicts_numbers else _USUAL),
+        *own,
+        found.measure,
+        *(further or []),
+    ]
     return {name: known[name][0] for name in names if name in known}
 
 
@@ -48,6 +54,8 @@ def means(found: Findings) -> TableBlock:
     frame = pd.DataFrame({name: summaries[name][name] for name in labels})
     caption = "Each measure's mean over the folds in which it is defined."
     caption += " GM is the geometric mean of TPR and TNR." * ("gm" in labels)
+    if found.study.predicts_numbers:
+        caption += " RAE and RRSE are relative to always predicting the training rows' mean."
     table = table_of("measures", caption + captions.averaging(found), frame.reset_index(), labels)
     return noted(table, pd.DataFrame({name: gaps(summaries[name]) for name in labels}))
 

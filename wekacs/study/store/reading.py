@@ -5,16 +5,22 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
+from wekacs.measures import ErrorSums
 from wekacs.study.store.layout import CELL_KEY
 from wekacs.study.store.records import Cell, Details, ScoredCell, StoredPlan, StoredSet
 
-_SETS = "SELECT datasets.*, counts FROM datasets LEFT JOIN defect_counts USING (dataset)"
+_SETS = """
+SELECT datasets.*, counts, actual
+FROM datasets LEFT JOIN defect_counts USING (dataset) LEFT JOIN numeric_targets USING (dataset)
+"""
 _SCORED_CELLS = f"""
-SELECT id, {CELL_KEY}, tp, fn, fp, tn, tc, rows, scores.scores, class_scores.scores, basis
+SELECT id, {CELL_KEY}, tp, fn, fp, tn, tc, rows, scores.scores, class_scores.scores, basis,
+    predicted
 FROM cells JOIN test_rows USING (dataset, run, fold)
     LEFT JOIN scores ON scores.cell = id
     LEFT JOIN class_scores ON class_scores.cell = id
     LEFT JOIN score_measures ON score_measures.cell = id
+    LEFT JOIN predictions ON predictions.cell = id
 """
 
 
@@ -39,6 +45,9 @@ class StoreReader:
 
     def set_named(self, dataset: str) -> StoredSet:
         return StoredSet(*self._rows(f"{_SETS} WHERE dataset=?", dataset)[0])
+
+    def predicts_number(self, dataset: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM numeric_targets WHERE dataset=?", dataset))
 
     def keys_of_names(self, kind: str) -> dict[str, str | None]:
         """For each "learner" or "technique" with results. None means that it is its own text."""
@@ -74,10 +83,14 @@ class StoreReader:
             f", (SELECT value FROM measure_values m WHERE m.cell = id AND name=?) AS own_{at}"
             for at in range(len(own_measures))
         )
+        results = ", ".join(
+            ErrorSums._fields if self.predicts_number(dataset) else ("basis", "measures")
+        )
         found = self._connection.execute(
-            f"SELECT cells.*, train_rows, test_rows, basis, measures{own} FROM cells "
+            f"SELECT cells.*, train_rows, test_rows, {results}{own} FROM cells "
             "LEFT JOIN split_sizes USING (dataset, run, fold) "
-            "LEFT JOIN score_measures ON cell = id "
+            "LEFT JOIN score_measures ON score_measures.cell = id "
+            "LEFT JOIN error_sums ON error_sums.cell = id "
             "WHERE dataset=? AND run BETWEEN ? AND ? AND fold > 0",
             (*own_measures, dataset, *runs),
         )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict
 
-from wekacs.measures import Tally
+from wekacs.measures import ErrorSums, Tally
 
 NO_COST = ""
 
@@ -32,6 +32,13 @@ class Scored(NamedTuple):
     class_scores: bytes | None = None
 
 
+class Predicted(NamedTuple):
+    """What it keeps of a regressor's: `numbers` has the prediction for each test row."""
+
+    sums: ErrorSums
+    numbers: bytes
+
+
 class ScoredCell(NamedTuple):
     """`sums` are tp, fn, fp, tn and tc. `basis` is that of its stored measures, if it has any."""
 
@@ -42,6 +49,7 @@ class ScoredCell(NamedTuple):
     scores: bytes | None
     class_scores: bytes | None
     basis: int | None
+    predicted: bytes | None
 
 
 class Paper(NamedTuple):
@@ -107,7 +115,10 @@ class StoredPlan(NamedTuple):
 
 
 class StoredSet(NamedTuple):
-    """All that is known of a set without its data. The arrays are over the rows that get scored."""
+    """All that is known of a set without its data. The arrays are over the rows that get scored.
+
+    It has `actual` values only if its class is predicted as a number.
+    """
 
     dataset: str
     stem: str
@@ -124,6 +135,7 @@ class StoredSet(NamedTuple):
     weights: bytes
     efforts: bytes | None
     defects: bytes | None
+    actual: bytes | None
 
 
 def storable(text: str) -> str:

@@ -17,7 +17,7 @@ from wekacs.running import Failure, Outcome
 from wekacs.study.store import layout, packing
 from wekacs.study.store.database import FILE_NAME, Database
 from wekacs.study.store.reading import StoreReader
-from wekacs.study.store.records import StoredPlan, StoredSet, storable
+from wekacs.study.store.records import Predicted, Scored, StoredPlan, StoredSet, storable
 from wekacs.validation import Fold, Split
 
 _COPY_CELLS = f"""
@@ -61,9 +61,11 @@ class StoreWriter(StoreReader):
         self._rows("DELETE FROM plans WHERE NOT EXISTS (SELECT * FROM datasets)")
 
     def put_set(self, stored: StoredSet) -> None:
-        *columns, defects = stored
+        *columns, defects, actual = stored
         self._put("datasets", columns)
         self._put("defect_counts", (stored.dataset, defects))
+        if actual is not None:
+            self._put("numeric_targets", (stored.dataset, actual))
 
     def put_plan(self, plan: StoredPlan) -> None:
         """It becomes the folder's study, and that of the results which follow."""
@@ -128,14 +130,9 @@ class StoreWriter(StoreReader):
             for outcome in outcomes:
                 if isinstance(outcome, Failure):
                     self._put("failures", (*outcome.label, storable(outcome.message)))
-                    continue
-                cell, engine, checked, (tally, scores, ignored_costs, class_scores) = outcome
-                cell_id = self._put("cells", (None, *cell, self._plan_id, engine, checked, *tally))
-                for table, blob in (("scores", scores), ("class_scores", class_scores)):
-                    if blob is not None:
-                        self._put(table, (cell_id, blob))
-                if ignored_costs:
-                    self._put("ignored_costs", (cell_id,))
+                else:
+                    cell, engine, checked, record = outcome
+                    self._put_cell((None, *cell, self._plan_id, engine, checked), record)
 
     def put_measures(
         self, built_in: list[tuple[int, int, str]], own: list[tuple[int, str, float]]
@@ -150,6 +147,19 @@ class StoreWriter(StoreReader):
                 "DELETE FROM cells WHERE dataset=? AND learner=? AND engine='fast'",
                 itertools.product(datasets, learners),
             )
+
+    def _put_cell(self, start: Sequence[object], record: Scored | Predicted) -> None:
+        if isinstance(record, Predicted):
+            cell_id = self._put("cells", (*start, *[None] * len(Tally._fields)))
+            self._put("error_sums", (cell_id, *record.sums))
+            self._put("predictions", (cell_id, record.numbers))
+            return
+        cell_id = self._put("cells", (*start, *record.tally))
+        for table, blob in (("scores", record.scores), ("class_scores", record.class_scores)):
+            if blob is not None:
+                self._put(table, (cell_id, blob))
+        if record.ignored_costs:
+            self._put("ignored_costs", (cell_id,))
 
     def _move_fold(self, dataset: str, old: int, new: int) -> None:
         for table in layout.BY_FOLD:
