@@ -114,7 +114,7 @@ class StudyRequest:
         of_numbers = predicts_numbers(
             [data for _, data in read],
             learners,
-            None if measure in (each.name for each in measures) else measure,
+            None if measure in [each.name for each in measures] else measure,
             self._for_labels(techniques, [source for source, _ in read]),
         )
         class_as: ClassAs = "number" if of_numbers else "labels"
