@@ -124,7 +124,7 @@ def test_a_learner_without_probabilities_is_pointed_out(data):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"learners": LinearRegression()}, "scikit-learn classifier, not LinearRegression"),
+        ({"learners": LinearRegression()}, "LinearRegression cannot take the class"),
         ({"learners": [LogisticRegression]}, r"Create it first: LogisticRegression\(\)"),
         ({"techniques": [NearMiss]}, r"Create it first: NearMiss\(\)"),
         ({"techniques": LOGIT}, "A technique is text"),

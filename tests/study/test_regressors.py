@@ -97,7 +97,7 @@ def test_what_needs_labels_is_refused(options, named):
 
 
 def test_a_class_of_labels_is_refused():
-    with pytest.raises(UsageError, match="the class of iris, 'class', is not one"):
+    with pytest.raises(UsageError, match="the class 'class' of iris, which does not hold numbers"):
         plan_of("iris", measure="rmse")
 
 

@@ -40,8 +40,8 @@ def predicts_numbers(
             if counts is not None and counts in data.frame.columns:
                 remedy = f"To predict its count of defects, give {option('target', counts)}."
             raise UsageError(
-                f"{_need(need_numbers)} a class of numbers, but the class of {data.name}, "
-                f"{data.target!r}, is not one. {remedy}"
+                f"{in_words(need_numbers)} cannot take the class {data.target!r} of {data.name}, "
+                f"which does not hold numbers. {remedy}"
             )
     if need_labels:
         raise UsageError(

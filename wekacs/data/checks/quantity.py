@@ -33,8 +33,8 @@ def check(data: Dataset) -> Finding | None:
         data.name,
         [target],
         f"the class column {target!r} does not look like a count of defects",
-        "It is read as one all the same: fp above 0, else nfp. wekacs predicts classes, not "
-        f"quantities. If another column is the class, name it with {option('target')}.",
+        "It is read as one all the same: fp above 0, else nfp. A regressor such as M5P predicts "
+        f"the number. If another column is the class, name it with {option('target')}.",
         remedies,
     )
 
