@@ -1,4 +1,4 @@
-"""Rewrite the list of classes that wekacs/bridge/class_archive.py archives.
+"""Rewrite the list of classes that wekacs/bridge/install/class_archive.py archives.
 
 Run: python scripts/list_startup_classes.py
 

@@ -4,6 +4,7 @@ import io
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import wekacs
@@ -69,3 +70,23 @@ def test_a_sample_has_a_target_of_any_kind(class_as, targets, columns):
     sample = Sample.of(read("size,bugs\n1,0\n2,3\n"), class_as)
     assert (sample.targets.tolist(), len(sample.table.header.columns)) == (targets, columns)
     assert sample.take([1]).X["size"].tolist() == [2]
+
+
+def test_a_class_of_whole_numbers_may_be_written_with_a_point():
+    schema = Schema.of(read("size,grade\n10,1\n20,2\n"))
+    _, sample = rows(schema, "size,grade\n10,2.0\n20,\n30,1.0\n", labelled=True)
+    assert sample.labels.tolist() == [1, -1, 0]
+
+
+def test_a_frames_last_feature_keeps_labels_that_differ_in_case():
+    text = "bug,size,kind\nyes,1,a\nno,2,A\nno,3,A\n"
+    schema = Schema.of(read(text, target="bug"))
+    later = schema.conform(pd.read_csv(io.StringIO(text)), labelled=True)
+    assert Sample.under(schema, later).X["kind"].tolist() == ["a", "A", "A"]
+
+
+def test_a_mistyped_identifier_is_refused():
+    data = read(OLD)
+    with pytest.raises(wekacs.UsageError, match="Did you mean 'file'"):
+        data.identifiers = ["flie"]
+    assert data.identifiers == ("file",)

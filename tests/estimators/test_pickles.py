@@ -1,7 +1,9 @@
 """A pickle names only what `wekacs` exports, and gives the same model back."""
 
+import copy
 import io
 import pickle
+import threading
 import warnings
 
 import numpy as np
@@ -77,3 +79,13 @@ def test_a_dataset_keeps_its_roles():
     data = wekacs.read("django-4.2", ignore="functions", keep="loc", effort="loc")
     loaded = again(data)
     assert (loaded.roles, loaded.fingerprint()) == (data.roles, data.fingerprint())
+
+
+def test_a_deep_copy_leaves_out_what_a_subclass_does_not_pickle():
+    class Guarded(wekacs.J48):
+        def __getstate__(self):
+            return {name: it for name, it in super().__getstate__().items() if name != "lock"}
+
+    model = Guarded().fit([[1], [2], [8], [9]], ["a", "a", "b", "b"])
+    model.lock = threading.Lock()
+    assert copy.deepcopy(model).predict([[1], [9]]).tolist() == ["a", "b"]

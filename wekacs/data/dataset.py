@@ -105,7 +105,7 @@ class Dataset:
     @identifiers.setter
     def identifiers(self, names: Iterable[str]) -> None:
         old, new = set(self.roles.carried), list(names)
-        added = [name for name in new if name not in old]
+        added = self._known(name for name in new if name not in old)
         roles = self.roles.unsettling(old.difference(new))
         self.roles = roles.using(added, Use(Role.IDENTIFIER, By.USER)).among(self.frame.columns)
 

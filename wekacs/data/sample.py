@@ -44,7 +44,8 @@ class Sample:
     @classmethod
     def under(cls, schema: Schema, data: Dataset, table: Table | None = None) -> Self:
         """Every row of what `schema.conform` gave. The caller may have their `table` already."""
-        if table is None:
+        # Reading may have dropped duplicates since that table was made.
+        if table is None or len(table) != len(data):
             with naming(data):
                 table = Table.of(schema.header, data.frame, data.sparse_rows)
         numbers = None if schema.target_kind == "none" else schema.targets(data.frame[data.target])

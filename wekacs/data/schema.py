@@ -187,7 +187,8 @@ class Schema:
         labels = self.header.target.labels
         if label in labels:
             return label
-        alike = [own for own in labels if plain_spelling(own) == plain_spelling(label)]
+        spellings = {plain_spelling(label), _as_whole_number(label)}
+        alike = [own for own in labels if plain_spelling(own) in spellings]
         return alike[0] if len(alike) == 1 else label
 
     def _check_known(self, labels: Iterable[str]) -> None:
@@ -240,6 +241,15 @@ class Schema:
 def as_saved(reading: Mapping[str, Any]) -> dict[str, Any]:
     """Those options of `read` that say how files were saved, and so hold for a test file too."""
     return {name: reading.get(name) for name in ("missing", "decimal", "encoding")}
+
+
+def _as_whole_number(label: str) -> str | None:
+    """pandas writes the class 1 as 1.0 in a column that has a blank."""
+    try:
+        number = float(label)
+    except ValueError:
+        return None
+    return str(int(number)) if number.is_integer() else None
 
 
 def _are_whole(numbers: Floats) -> bool:

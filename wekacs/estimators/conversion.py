@@ -112,7 +112,9 @@ def with_class(
     if isinstance(X, Dataset):
         check_alone(y, None)
         is_own = name not in X.frame.columns and X.target not in schema.names
-        return X, target or (X.target if is_own else None)
+        # The schema finds a joined class itself, and knows which of its labels says faulty.
+        is_named = is_own and (is_clusterer or not X.roles.target.joined_from)
+        return X, target or (X.target if is_named else None)
     if y is None and isinstance(X, pd.DataFrame):
         return X, target
     frame = X if isinstance(X, pd.DataFrame) and has_names(X) else table.decoded(table.all_rows)

@@ -25,7 +25,7 @@ class Picklable(BaseEstimator):  # type: ignore[misc]
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         # joblib's workers pickle every estimator that they are sent or hand back, and keep none.
-        if cls.__getstate__.__module__.startswith("wekacs."):
+        if _has_our_state(cls):
             reduction.register(cls, _in_transit)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -49,7 +49,18 @@ class Picklable(BaseEstimator):  # type: ignore[misc]
         return _with_attributes(type(self), vars(self))  # type: ignore[no-any-return]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return _with_attributes(type(self), copy.deepcopy(self.__dict__, memo))  # type: ignore[no-any-return]
+        twin: Self = object.__new__(type(self))
+        memo[id(self)] = twin
+        if _has_our_state(type(self)):
+            twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
+        else:
+            twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        return twin
+
+
+def _has_our_state(kind: type[Picklable]) -> bool:
+    """A user's own `__getstate__` may leave out what cannot be copied."""
+    return kind.__getstate__.__module__.startswith("wekacs.")
 
 
 def _in_transit(estimator: Picklable) -> tuple[Any, ...]:

@@ -1,7 +1,9 @@
 """The Classify tab: a classifier or a regressor, scored by Weka's own Evaluation."""
 
+import copy
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from wekacs.base.errors import (
     warn,
 )
 from wekacs.bridge.scoring import Scoring
+from wekacs.bridge.trained import Trained, changes_by_predicting
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost, CostMatrix, positive_class
 from wekacs.data import Dataset, describe_roles
@@ -24,7 +27,7 @@ from wekacs.data.seen_rows import describe_overlap
 from wekacs.data.table import Table
 from wekacs.explorer.fitting import model_text, run_parts
 from wekacs.explorer.modes import TEST_FILE, Mode
-from wekacs.explorer.question import Question
+from wekacs.explorer.question import AskedMethod
 from wekacs.explorer.recorder import Answers, Recorder
 from wekacs.explorer.result import Evaluation, Printout, RunInformation, with_identifiers
 from wekacs.explorer.tables import Preprocessing, schema_of, warn_of_seen_rows
@@ -52,7 +55,7 @@ class _Setup(NamedTuple):
     findings: Sequence[Finding] = ()
 
 
-def evaluate_predictor(asked: Question, given: Preprocessing, mode: Mode) -> Evaluation:
+def evaluate_predictor(asked: AskedMethod, given: Preprocessing, mode: Mode) -> Evaluation:
     if mode.holds_rows_out:
         warn_of_seen_rows(given.filters)
     as_labels = given.has_labels(asked.takes_labels, asked.takes_numbers, asked.is_classifier)
@@ -111,6 +114,12 @@ def evaluate_fitted(
         fitted = fitted.scored_by(cost, positive)
     elif cost is not None or positive is not None:
         raise UsageError(f"Costs and a positive class need a classifier, not a {fitted.kind}.")
+    if cost is None and fitted.miss_cost:
+        # Weka's Evaluation has one price for every miss, so its total would not be this model's.
+        fitted = replace(fitted, matrix=None)
+    models = [model for model in fitted.predictor.models if isinstance(model, Trained)]
+    if any(changes_by_predicting(model.specimen) for model in models):
+        fitted = replace(fitted, predictor=copy.deepcopy(fitted.predictor))
     said = Predictions.of(fitted, source, table=table, labelled=True, **reading)
     test = said.sample
     scoring = Scoring(instances_of(test), fitted.matrix)

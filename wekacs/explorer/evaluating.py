@@ -10,7 +10,7 @@ from wekacs.costs import Cost
 from wekacs.explorer.classify_tab import evaluate_predictor
 from wekacs.explorer.cluster_tab import evaluate_clusterer
 from wekacs.explorer.modes import Mode
-from wekacs.explorer.question import Question, clusterer_or_selector, one_cost
+from wekacs.explorer.question import AskedMethod, clusterer_or_selector, one_cost
 from wekacs.explorer.result import Evaluation
 from wekacs.explorer.select_tab import evaluate_selector
 from wekacs.explorer.tables import Preprocessing
@@ -79,7 +79,9 @@ def evaluate(
         _check_not_fitted(learner)
     learner = imported(learner)
     if (other := clusterer_or_selector(learner)) is None:
-        asked = Question.of(learner, technique, one_cost(cost_ratio, cost_matrix), positive, engine)
+        asked = AskedMethod.of(
+            learner, technique, one_cost(cost_ratio, cost_matrix), positive, engine
+        )
         takes_labels = asked.takes_labels
         given = Preprocessing.of(
             data, test, filters, regression, reading, takes_labels=takes_labels

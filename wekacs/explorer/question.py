@@ -71,7 +71,7 @@ def _first_word(given: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Question:
+class AskedMethod:
     """Text may name a Weka class that takes labels and numbers alike. An estimator says which."""
 
     learner: Learner
