@@ -43,7 +43,9 @@ def test_columns_and_labels_are_matched_by_name_and_text_stays_text():
     data, sample = rows(schema, "bug,size,code,note,file\nNo,5,02,1.10,7\nyes,6,01,1.10,8\n")
     assert sample.X["code"].tolist() == ["02", "01"]
     assert sample.y.tolist() == data.y.tolist() == ["No", "Yes"]
-    assert data.frame[list(data.identifiers)].values.tolist() == [["1.10", "7"], ["1.10", "8"]]
+    # In the training data's order, so that a listing is the same in any order of the columns.
+    assert data.identifiers == ("file", "note")
+    assert data.frame[["file", "note"]].values.tolist() == [["7", "1.10"], ["8", "1.10"]]
 
 
 def test_a_few_rows_of_a_count_need_no_zero():
