@@ -6,7 +6,7 @@ import pytest
 
 import wekacs
 from wekacs.bridge.families import FILTERS
-from wekacs.bridge.jvm import start
+from wekacs.bridge.jvm import java_class, start
 from wekacs.bridge.schemes import classes_called, classes_in
 
 ZERO_R = "weka.classifiers.rules.ZeroR"
@@ -78,3 +78,22 @@ def test_a_tree_too_deep_to_store(tmp_path):
     with pytest.raises(wekacs.JavaError, match=r"nested too deeply.*grow a shallower one"):
         wekacs.save_model(model, tmp_path / "model")
     assert not list(tmp_path.iterdir())
+
+
+COSTLY = 'CostSensitiveClassifier -cost-matrix "[0 1; 5 0]" -W J48'
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        wekacs.Threshold(cost=5),
+        wekacs.Weighting(cost=5),
+        wekacs.WekaClassifier(COSTLY),
+        wekacs.WekaClassifier(f"log+{COSTLY}"),
+    ],
+    ids=repr,
+)
+def test_a_model_does_not_give_away_the_working_folder(model, tmp_path):
+    wekacs.save_model(model.fit(wekacs.read("django-4.2")), tmp_path / "m.model", format="weka")
+    folder = str(java_class("java.lang.System").getProperty("user.dir"))
+    assert folder.encode() not in (tmp_path / "m.model").read_bytes()

@@ -34,6 +34,15 @@ def field_of(owner: Any, *names: str) -> Any:
     return next((fields[name].get(owner) for name in names if name in fields), None)
 
 
+def forget_working_folder(classifier: Any) -> None:
+    """A class that takes costs notes the user's folder, which a saved model would give away."""
+    for part in layers(classifier):
+        folder = _fields(part.__class__).get("m_OnDemandDirectory")
+        # Its setter would also make Weka look for the costs there.
+        if folder is not None and "-cost-matrix" in map(str, part.getOptions()):
+            folder.set(part, java_class("java.io.File")("."))
+
+
 @functools.cache
 def _fields(owner: Any) -> dict[str, Any]:
     fields: dict[str, Any] = {}

@@ -19,6 +19,7 @@ from wekacs.bridge.install.settings import Settings
 from wekacs.bridge.jvm import java_class, start, weka_version
 from wekacs.bridge.nested_names import schemes_called, spelt_out
 from wekacs.bridge.option_lists import split_options
+from wekacs.bridge.reflection import forget_working_folder
 
 # How Weka and Java say that they lack a class.
 MISSING_CLASS = re.compile(
@@ -89,6 +90,8 @@ class Scheme:
             made = backend().load_class(self.class_name).getConstructor().newInstance()
         if self.options:
             self._set_options(made)
+        if self.holds_costs():
+            forget_working_folder(made)
         return made
 
     def __str__(self) -> str:
