@@ -45,7 +45,7 @@ def test_it_runs_and_reports(name, study_of):
     study, (_, evaluations, measure) = study_of(name), STUDIES[name]
     assert len(study.folds) == study.planned == evaluations
     assert study.folds[measure].notna().mean() > 0.9
-    assert study._measures[measure][0] in (study.folder / "report.html").read_text()
+    assert study.known_measures[measure][0] in (study.folder / "report.html").read_text()
 
 
 def test_herbolds_published_values(study_of):

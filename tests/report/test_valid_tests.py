@@ -46,7 +46,7 @@ def test_projects_count_once_in_wilcoxons_test(projects):
     assert contents(page)["wilcoxon"].frame[["n", "p"]].to_numpy().tolist() == [[7, p]]
     assert "over 7 projects" in contents(page)["critical-difference"].caption
     assert "applied twice" in contents(page)["scott-knott"].caption
-    assert projects._validation.valid_test in " ".join(summary(projects).split())
+    assert projects.validation.valid_test in " ".join(summary(projects).split())
 
 
 @pytest.mark.parametrize("measure", ["auc", "cost"])

@@ -95,6 +95,6 @@ def test_a_pooled_run_is_the_explorers_summary():
     wekas = java_class("weka.classifiers.Evaluation")(instances)
     random = java_class("java.util.Random")(1)
     wekas.crossValidateModel(parse_learner("M5P").create(), instances, 3, random)
-    ours = study._pooled(study.folds, ["rmse", "rae", "correlation"]).iloc[0, -3:]
+    ours = study.pooled(study.folds, ["rmse", "rae", "correlation"]).iloc[0, -3:]
     theirs = wekas.rootMeanSquaredError(), wekas.relativeAbsoluteError()
     assert list(ours) == pytest.approx([*theirs, wekas.correlationCoefficient()], abs=1e-10)

@@ -119,7 +119,7 @@ def test_three_classes_need_no_costs_and_no_positive_one():
     averages = re.search(r"Weighted Avg\.(.*)", printed)[1].split()
     study = wekacs.compare(path, techniques="none", runs=1)
     names = ["tpr", "fpr", "precision", "tpr", "fm", "mcc", "auc", "auprc"]
-    pooled = study._pooled(study.folds, [*dict.fromkeys(names), "kappa", "acr"]).iloc[0]
+    pooled = study.pooled(study.folds, [*dict.fromkeys(names), "kappa", "acr"]).iloc[0]
     assert [f"{pooled[name]:.3f}" for name in names] == averages
     assert pooled["kappa"] == pytest.approx(float(re.search(r"Kappa statistic +(\S+)", printed)[1]))
     assert study.folds["acr"].mean() == pytest.approx(0.96)

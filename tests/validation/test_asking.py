@@ -193,7 +193,7 @@ def test_groups_with_other_class_and_effort_columns_go_into_one_study():
     sets = study.datasets.set_index("dataset")
     assert [name for name in sets.index if "ar" in name] == ["ar1", "ar4", "ar6"]
     assert sets.loc[["ar1", "relink-safe"], "effort"].tolist() == ["total_loc", "CountLineCode"]
-    assert study._details.cautions == ["Left out, with fewer than 9 rows in a class: ar3, ar5."]
+    assert study.details.cautions == ["Left out, with fewer than 9 rows in a class: ar3, ar5."]
     assert study.folds["popt"].notna().all()
     assert "popt_defects" not in study.folds
 
@@ -218,6 +218,6 @@ def test_costs_are_dropped_only_where_nothing_needs_them(options, ratios):
 def test_a_pooled_value_is_over_all_of_a_runs_folds():
     raw_file("mdp-cm1.arff"), raw_file("promise-cm1.arff")
     study = wekacs.compare("cm1", techniques="none", measure="mcc", runs=1)
-    pooled = study._pooled(study.folds, ["mcc", "auc"])
+    pooled = study.pooled(study.folds, ["mcc", "auc"])
     assert (study.folds["mcc"].count(), round(study.folds["mcc"].mean(), 3)) == (2, 0.197)
     assert round(pooled["mcc"].item(), 3) == 0.089

@@ -56,7 +56,7 @@ def levels(study: StudyResults) -> "pd.Series[float]":
 
 def mark_of(study: StudyResults) -> Paper | None:
     """What `wekacs reproduce` noted in the study's plan."""
-    noted = study._details.paper
+    noted = study.details.paper
     return None if noted is None else Paper(**noted)
 
 

@@ -111,7 +111,7 @@ def scope(found: Findings) -> str:
         parts.append(f"the cost matrix {study.cost_matrix}")
     runs = count(found.folds["run"].nunique(), "run")
     test_files = list(study.datasets["test"].dropna().unique())
-    return "; ".join([*parts, study._validation.scope(runs, test_files)])
+    return "; ".join([*parts, study.validation.scope(runs, test_files)])
 
 
 def class_columns(details: Details) -> str | None:

@@ -47,14 +47,14 @@ def scores_of(study: "StudyResults", folds: pd.DataFrame) -> pd.DataFrame:
 def pooled_runs(study: "StudyResults", folds: pd.DataFrame, *, from_scores: bool) -> pd.DataFrame:
     """One row a RUN, with the measures from counts or the others, over all its test rows."""
     quick = quickly_pooled(study)
-    names = [name for name in study._measures if (name not in quick) == from_scores]
+    names = [name for name in study.known_measures if (name not in quick) == from_scores]
     if not folds.duplicated(RUN).any():
         return folds[[*RUN, *names]]
     # The terminal and several sections ask for the same, and reading every score is slow.
     known = _pooled.setdefault(study, {})
     key = (from_scores, folds.index.to_numpy().tobytes())
     if key not in known:
-        known[key] = study._pooled(folds, names)
+        known[key] = study.pooled(folds, names)
     return known[key]
 
 

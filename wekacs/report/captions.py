@@ -29,7 +29,9 @@ def pooling(found: Findings, measures: Sequence[str]) -> str:
     text += "; every data set weighs the same." if len(found.datasets) > 1 else "."
     text += " Pooled takes all of a run's test rows together"
     text += ", so with one fold a run it is the mean" * (not found.runs_have_folds)
-    sampled = [found.study._measures[name][0] for name in measures if found.pools_a_sample(name)]
+    sampled = [
+        found.study.known_measures[name][0] for name in measures if found.pools_a_sample(name)
+    ]
     return text + (f"; for {in_words(sampled)}, only in {found.sample_note}." if sampled else ".")
 
 

@@ -39,7 +39,7 @@ def cautions(found: Findings) -> list[str]:
             notes.append(f"Too few results to rank: {in_words(sorted(unranked))}.")
     if study.predicts_numbers and len(found.folds):
         notes += [*_unclassified(found), *_unlike_scales(found)]
-    return [*notes, *_sets_without_a_value(found), *study._details.cautions, *idle_boosters(study)]
+    return [*notes, *_sets_without_a_value(found), *study.details.cautions, *idle_boosters(study)]
 
 
 def _unclassified(found: Findings) -> list[str]:
@@ -77,7 +77,7 @@ def idle_boosters(study: "StudyResults") -> list[str]:
     """A sentence for each booster that stopped at once, and so gave the learner's own results."""
     sentences = []
     sizes = study.folds.groupby(_METHOD).size().to_dict()
-    for method, cells in study._ignored_costs.groupby(_METHOD, sort=False):
+    for method, cells in study.idle_boosters.groupby(_METHOD, sort=False):
         ratios = sorted(cells["cost_ratio"].dropna().unique())
         where = f" (at ratio {in_words(map(ratio, ratios))})" if ratios else ""
         technique, learner = method

@@ -48,7 +48,7 @@ def experiment_file(study: "StudyResults") -> dict[str, bytes]:
     folds = study.folds
     if folds.empty:
         return {}
-    training, testing = study._sizes()
+    training, testing = study.fold_sizes()
     ratios = {
         ratio: f" at {wording.ratio(ratio)}" for ratio in folds["cost_ratio"].dropna().unique()
     }
@@ -70,7 +70,7 @@ def experiment_file(study: "StudyResults") -> dict[str, bytes]:
         | {
             name: folds[measure].astype(float)
             for measure, name in (_ERRORS if study.predicts_numbers else _MEASURES).items()
-            if measure in study._measures
+            if measure in study.known_measures
         }
     )
     content = io.BytesIO()

@@ -42,7 +42,7 @@ class Findings:
         self.finished: pd.DataFrame = study.folds
         if self.by == "method":
             self.finished = with_method(self.finished)
-        usable = self.finished.dropna(subset=[COST] if COST in study._measures else [])
+        usable = self.finished.dropna(subset=[COST] if COST in study.known_measures else [])
         self.folds = paired_folds(usable, by=self.by)
         self.datasets: list[str] = list(self.folds["dataset"].unique())
         self.learners: list[str] = list(self.folds["learner"].unique())

@@ -56,7 +56,7 @@ _PROVENANCE = {
 
 def study_document(study: "StudyResults", question: Question | None = None) -> Document:
     found = Findings(study, question)
-    checked, notes = stored_findings(study._details), cautions(found)
+    checked, notes = stored_findings(study.details), cautions(found)
     opening = list(map(finding_block, checked))
     opening += [Notice(" ".join(notes))] if notes else []
     closing = [failures_section(study), rerun_section(study)]
@@ -64,7 +64,7 @@ def study_document(study: "StudyResults", question: Question | None = None) -> D
         return Document(f"A study of {found.question.term}", NO_RESULTS, opening, closing)
 
     means = f"Means over {count(len(found.folds), 'evaluation')}: {scope(found)}."
-    opening.append(Paragraph(" ".join(filter(None, [means, class_columns(study._details)]))))
+    opening.append(Paragraph(" ".join(filter(None, [means, class_columns(study.details)]))))
     sections = [*_pairs(found), cost_by_ratio.ratio_section(found), ranking.section(found)]
     sections.append(significance.section(found))
     if found.question.of_cost:
@@ -140,7 +140,7 @@ def rerun_section(study: "StudyResults") -> Section:
         if value
     ]
     how = "This gives the same results again, and computes only what its folder lacks."
-    if study._details.needs_python:
+    if study.details.needs_python:
         how = (
             "This study was given Python objects, which no command can hold. The same call of "
             "wekacs.compare gives the same results again. Its other arguments were these."
@@ -150,8 +150,8 @@ def rerun_section(study: "StudyResults") -> Section:
         CodeBlock("\n".join(study.commands)),
         Paragraph(f"Made with {'; '.join(made_with)}."),
     ]
-    if study._details.definitions:
-        names = pd.DataFrame(study._details.definitions, columns=["kind", "name", "meaning"])
+    if study.details.definitions:
+        names = pd.DataFrame(study.details.definitions, columns=["kind", "name", "meaning"])
         blocks.append(table_of("names", "What each name stands for.", names))
     if study.fits_checked:
         blocks.append(

@@ -59,19 +59,19 @@ def question_of(
     study: "StudyResults", measure: str | None = None, by: str | None = None
 ) -> Question:
     """What is asked now; else what `compare` was asked; else what suits the study."""
-    measure = study._details.measure if measure is None else measure
-    by = study._details.by if by is None else by
+    measure = study.details.measure if measure is None else measure
+    by = study.details.by if by is None else by
     if study.predicts_numbers:
         by = by or "learner"  # Its plan always names a measure.
     if measure is None:
-        measure = COST if COST in study._measures else "auc" if has_positive(study) else "acr"
+        measure = COST if COST in study.known_measures else "auc" if has_positive(study) else "acr"
     if by is None:
         learners, techniques = study.folds[["learner", "technique"]].nunique() > 1
         by = "technique" if not learners else "method" if techniques else "learner"
     if by not in BY:
         raise unknown_name("thing to rank", by, BY)
     name = _column(study, measure)
-    return Question(name, *study._measures[name], by)
+    return Question(name, *study.known_measures[name], by)
 
 
 def has_positive(study: "StudyResults") -> bool:
@@ -82,13 +82,13 @@ def _column(study: "StudyResults", measure: str) -> str:
     # Imported here, so that `wekacs --help` does not load pandas.
     from wekacs import measures
 
-    name = measures.measure_named(measure, [name for name, _, _ in study._details.measures])
-    if name in study._measures:
+    name = measures.measure_named(measure, [name for name, _, _ in study.details.measures])
+    if name in study.known_measures:
         return name
     if study.predicts_numbers:
         raise UsageError(
             f"This study is of regressors, and {measure} is a measure of classifiers. "
-            f"It has {in_words(list(study._measures))}."
+            f"It has {in_words(list(study.known_measures))}."
         )
     if name in measures.OF_NUMBERS:
         raise UsageError(
@@ -99,7 +99,7 @@ def _column(study: "StudyResults", measure: str) -> str:
         lack, remedy = "costs", f"with {option('cost_ratios')} or {option('cost_matrix')}"
     elif name in measures.NEED_POSITIVE and not has_positive(study):
         lack, remedy = "positive class", f"with {option('positive')}"
-    elif name in measures.NEED_EFFORT and "popt" not in study._measures:
+    elif name in measures.NEED_EFFORT and "popt" not in study.known_measures:
         lack, remedy = "effort column", f"with {option('effort')}"
     elif name in measures.NEED_DEFECTS:
         lack, remedy = "counts of defects", "on data whose class column counts them"

@@ -32,7 +32,7 @@ def study_summary(
     study: "StudyResults", *, measure: str | None = None, by: str | None = None
 ) -> list[Block]:
     found = Findings(study, question_of(study, measure, by))
-    checked, notes = stored_findings(study._details), cautions(found)
+    checked, notes = stored_findings(study.details), cautions(found)
     blocks = list(map(finding_block, checked))
     if found.folds.empty:
         return [*blocks, Paragraph(" ".join([NO_RESULTS, *notes]))]
@@ -44,10 +44,10 @@ def study_summary(
     if leading.question.of_cost or leading.measure in NEED_EFFORT:
         efforts = effort.section(leading).blocks
         blocks += [each for each in efforts if not (isinstance(each, TableBlock) and each.folded)]
-    if classes := class_columns(study._details):
+    if classes := class_columns(study.details):
         blocks.append(Paragraph(classes))
     if not leading.uncertainty.has_resamples and len(leading.contenders) > 1:
-        blocks.append(Paragraph(study._validation.valid_test))
+        blocks.append(Paragraph(study.validation.valid_test))
     blocks.append(Paragraph(" ".join([*headline(checked), answer(found)]), tone="answer"))
     return [*blocks, Notice(" ".join(notes))] if notes else blocks
 

@@ -70,7 +70,7 @@ class OverFolds:
     @property
     def repeats_folds(self) -> bool:
         """Whether runs score the same folds again, with other seeds."""
-        return not self._study._validation.redraws and self._folds["run"].nunique() > 1
+        return not self._study.validation.redraws and self._folds["run"].nunique() > 1
 
     def each_fold_once(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Averaged over runs that repeat the folds, which are no further sample of the data."""
@@ -216,7 +216,7 @@ class OverPeriods(OverUnits):
 
 def uncertainty_of(study: "StudyResults", folds: pd.DataFrame, question: Question) -> OverFolds:
     kinds = {"folds": OverFolds, "rows": OverRows, "projects": OverProjects, "periods": OverPeriods}
-    return kinds[study._validation.tested_over](study, folds, question)
+    return kinds[study.validation.tested_over](study, folds, question)
 
 
 def estimate_over_rows(

@@ -64,9 +64,9 @@ class StudyResults:
             plan = self._plans[max(self._plans)]
             self.predicts_numbers = any(map(store.predicts_number, plan.grids))
         self._format = self._database.format_on_disk()
-        self._sets, self._runs, self._details = plan.grids, plan.runs, plan.details
-        self._validation = validation_of(self._details.validation)
-        self.fold_count = self._validation.fold_count
+        self._sets, self._runs, self.details = plan.grids, plan.runs, plan.details
+        self.validation = validation_of(self.details.validation)
+        self.fold_count = self.validation.fold_count
         self.planned = self._runs * sum(map(_cells_in_a_run, self._sets.values()))
         self.commands = [plan.command]
         costs = dict.fromkeys(cost for each in self._sets.values() for cost in each["costs"])
@@ -76,8 +76,8 @@ class StudyResults:
     def folds(self) -> pd.DataFrame:
         """One row a data set, learner, technique, cost ratio, run and fold, as in folds.csv."""
         folds = self._with_measures(self._cells)
-        if self._details.measures:
-            folds.attrs["higher_is_better"] = {name: up for name, _, up in self._details.measures}
+        if self.details.measures:
+            folds.attrs["higher_is_better"] = {name: up for name, _, up in self.details.measures}
         return folds
 
     @property
@@ -120,7 +120,7 @@ class StudyResults:
         }
         facts["engines"] = set(self._cells["engine"].unique())
         texts = {name: ", ".join(map(str, sorted(each))) for name, each in facts.items()}
-        if packages := self._details.packages:
+        if packages := self.details.packages:
             texts["packages"] = ", ".join(f"{name} {build}" for name, build in packages)
         return {**texts, "format": str(self._format)}
 
@@ -171,14 +171,14 @@ class StudyResults:
         return f"<Study in {self.folder}: {len(self._cells):,} of {self.planned:,} evaluations>"
 
     @functools.cached_property
-    def _ignored_costs(self) -> pd.DataFrame:
+    def idle_boosters(self) -> pd.DataFrame:
         """The keys of the evaluations in which a booster came to be just the learner."""
         with self._reading() as store:
             cells = store.cells_that_ignored_costs()
         return _keys(self._cells[self._cells["id"].isin(cells)])
 
     @functools.cached_property
-    def _measures(self) -> dict[str, tuple[str, bool]]:
+    def known_measures(self) -> dict[str, tuple[str, bool]]:
         """The label and direction of each measure that this study can give."""
         lacking = set(self._without_column)
         if any(NO_COST in each["costs"] for each in self._sets.values()):
@@ -190,7 +190,7 @@ class StudyResults:
             for name, measure in (OF_NUMBERS if self.predicts_numbers else BUILT_IN).items()
             if name not in lacking
         }
-        return built_in | {name: (label, up) for name, label, up in self._details.measures}
+        return built_in | {name: (label, up) for name, label, up in self.details.measures}
 
     @functools.cached_property
     def _without_column(self) -> frozenset[str]:
@@ -201,7 +201,7 @@ class StudyResults:
             has_counts = any(store.set_named(name).defects is not None for name in with_effort)
         return frozenset() if has_counts else NEED_DEFECTS
 
-    def _sizes(self) -> tuple["pd.Series[Any]", "pd.Series[Any]"]:
+    def fold_sizes(self) -> tuple["pd.Series[Any]", "pd.Series[Any]"]:
         """The training rows and the test rows behind each of `folds`."""
         cells = self._cells
         if not (count := self.fold_count):
@@ -211,7 +211,7 @@ class StudyResults:
         test = rows // count + (cells["fold"] <= rows % count)
         return rows - test, test
 
-    def _pooled(self, folds: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
+    def pooled(self, folds: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
         """Each measure worked out once for each run of these `folds`, over all its test rows."""
         keys = list(_keys(self._cells.head(0)))
         cells = self._cells.assign(cost_ratio=self.folds["cost_ratio"]).merge(folds[keys])
@@ -226,7 +226,7 @@ class StudyResults:
 
     def _parts(self) -> Iterator[pd.DataFrame]:
         """The planned cells, a few runs of a set at a time, in the plan's order."""
-        own = [name for name, _, _ in self._details.measures]
+        own = [name for name, _, _ in self.details.measures]
         for name, each in self._sets.items():
             if not each["folds"]:
                 continue
@@ -239,11 +239,11 @@ class StudyResults:
 
     def _with_measures(self, cells: pd.DataFrame) -> pd.DataFrame:
         columns = [name for name in BUILT_IN if name not in self._without_column]
-        own = {f"own_{at}": name for at, (name, _, _) in enumerate(self._details.measures)}
+        own = {f"own_{at}": name for at, (name, _, _) in enumerate(self.details.measures)}
         of_splits = []
-        if not isinstance(self._validation, Folds | TestFile):
+        if not isinstance(self.validation, Folds | TestFile):
             of_splits = ["train_rows", "test_rows"]
-            of_splits += ["trained_on"] if self._validation.tested_over != "folds" else []
+            of_splits += ["trained_on"] if self.validation.tested_over != "folds" else []
         built_in = errors_of(cells) if self.predicts_numbers else measures_of(cells)[columns]
         parts = [_keys(cells), built_in, cells[[*own, *of_splits]]]
         counts = dict.fromkeys(of_splits[:2], "int64")

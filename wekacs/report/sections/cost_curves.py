@@ -24,7 +24,7 @@ _MOST_COST_CURVES = 8
 
 
 def tendency_section(found: Findings) -> Section:
-    baseline = found.study._details.baseline
+    baseline = found.study.details.baseline
     techniques = _techniques(found)
     others = [name for name in techniques if name != baseline]
     if baseline not in techniques or not others or len(found.ratios) < 2:
@@ -79,7 +79,7 @@ def _tendency_figure(found: Findings, curves: pd.DataFrame) -> Figure:
             ". Dashed lines mark 1 and, where it is in range, the data's negatives per positive."
             + cut_short(len(frames), len(pairs))
         )
-    label = f"Cost relative to {printable(found.study._details.baseline, 24)}"
+    label = f"Cost relative to {printable(found.study.details.baseline, 24)}"
     lines = partial(plots.lines_by_ratio, level=1, marked_ratios=marks)
     return Figure("tendency", caption, partial(lines, frames, "relative_cost", label))
 

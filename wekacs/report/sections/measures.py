@@ -31,8 +31,8 @@ def section(found: Findings) -> Section:
 
 def _labels(found: Findings, further: list[str] | None = None) -> dict[str, str]:
     """Of the usual measures, the user's own and the one asked for, those that the study has."""
-    own = [name for name, _, _ in found.study._details.measures]
-    known = found.study._measures
+    own = [name for name, _, _ in found.study.details.measures]
+    known = found.study.known_measures
     names = [
         *(_ERRORS if found.study.predicts_numbers else _USUAL),
         *own,

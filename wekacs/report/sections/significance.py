@@ -46,7 +46,7 @@ def _as_the_papers(found: Findings) -> bool:
 
 def _advice(found: Findings) -> str:
     test = found.uncertainty
-    sentences = [found.study._validation.valid_test, test.advice]
+    sentences = [found.study.validation.valid_test, test.advice]
     if test.unit == "data set":
         sentences.append(
             "For other data sets, trust Wilcoxon's and Friedman's tests, which count each set once."
