@@ -12,12 +12,19 @@ import pytest
 import wekacs
 from tests.data.helpers import read_text
 from tests.support import raw_file
+from wekacs.base.option_names import on_the_command_line
 from wekacs.costs import positive_class
 from wekacs.data import as_dataset, catalogue
 from wekacs.data.checks import check_columns, findings_of
 
 CASES = Path(__file__).parent / "meaning"
 ROWS = 300
+
+
+@pytest.fixture(autouse=True)
+def _remedies_as_flags():
+    with on_the_command_line():
+        yield
 
 
 def pasted(options):
