@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import wekacs
-from wekacs.advice import nesting
+from wekacs.advice import outer_folds
 from wekacs.advice.trials import Trainer
 
 
@@ -46,8 +46,8 @@ def test_only_rehearsals_with_plenty_of_rows_lose_folds(rows, one_in, rehearsed,
 def test_fewer_rehearsed_folds_leave_the_choice_alone(monkeypatch):
     X, y = modules(90)
     whole = wekacs.Advisor(5, folds=2, outer_folds=None).fit(X, y)
-    monkeypatch.setattr(nesting, "_ENOUGH_ROWS", 10)
-    monkeypatch.setattr(nesting, "_ENOUGH_OF_A_KIND", 2)
+    monkeypatch.setattr(outer_folds, "_ENOUGH_ROWS", 10)
+    monkeypatch.setattr(outer_folds, "_ENOUGH_OF_A_KIND", 2)
     cut = wekacs.Advisor(5, folds=2, outer_folds=2).fit(X, y)
     pd.testing.assert_frame_equal(cut.candidates_, whole.candidates_, check_exact=True)
     assert 0 < cut.advice_.found <= y.sum()
@@ -56,7 +56,7 @@ def test_fewer_rehearsed_folds_leave_the_choice_alone(monkeypatch):
 def test_a_column_of_many_labels_is_named_before_any_work(planned_folds):
     X, y = modules(3600)
     X["last author"] = pd.Categorical(np.arange(3600) % 1200)
-    with pytest.warns(wekacs.WekacsWarning, match="has 1,200 labels.* --ignore .last author."):
+    with pytest.warns(wekacs.WekacsWarning, match="has 1,200 labels.* ignore=.last author."):
         planned_folds(X, y)
 
 

@@ -37,7 +37,7 @@ def test_label_order(values, labels, codes):
 @pytest.mark.parametrize("values", [[0.5, 1], range(1, 40), [f"m{at}" for at in range(40)]])
 def test_a_target_that_is_no_class_fails_only_when_asked_for(values):
     data = with_target(values)
-    with pytest.raises(wekacs.DataError, match=r"'y'.*--target"):
+    with pytest.raises(wekacs.DataError, match=r"'y'.*target="):
         _ = data.y
 
 

@@ -244,4 +244,4 @@ def test_a_toml_study_in_any_of_them(encoding, tmp_path):
     (tmp_path / "a.toml").write_bytes('data = "cm1"\r\ntarget = "größe"\r\n'.encode(encoding))
     noting = pytest.warns(wekacs.WekacsWarning, match="read as cp1252")
     with noting if encoding == "cp1252" else contextlib.nullcontext():
-        assert read_toml(tmp_path / "a.toml", ["data", "target"], ())["target"] == "größe"
+        assert read_toml(tmp_path / "a.toml", ())["target"] == "größe"

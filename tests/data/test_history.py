@@ -70,7 +70,7 @@ def test_time_that_was_read_as_text_becomes_dates_or_numbers(read):
         ({"effort": "lok"}, "Unknown effort column 'lok'. Did you mean 'loc'"),
         ({"effort": ["loc"]}, "name of one column"),
         ({"effort": "kind"}, "must hold numbers"),
-        ({"effort": "bug"}, "both the class and the effort. --target"),
+        ({"effort": "bug"}, "both the class and the effort. target="),
         ({"time": "wen"}, "Unknown time column 'wen'"),
         ({"time": "kind"}, "'a' is no date"),
         ({"time": "unclear"}, "day or the month first"),

@@ -110,7 +110,7 @@ def test_replacing_follows_a_link_and_keeps_permissions(tmp_path):
 
 
 def test_an_unknown_extension_is_refused(tmp_path):
-    with pytest.raises(wekacs.UsageError, match="--format"):
+    with pytest.raises(wekacs.UsageError, match="format="):
         wekacs.write(pd.DataFrame({"a": [1]}), tmp_path / "out.xlsx")
 
 

@@ -144,7 +144,7 @@ def test_under_an_untested_weka_the_stock_learners_do_the_work():
     # This Weka draws smaller bags in another way.
     code = """
 from tests.package.tables import awkward_with
-from wekacs.bridge.table import Sample
+from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.learners.fast import fast_twin
 

@@ -251,7 +251,7 @@ def test_joblibs_workers_get_a_model_without_a_stock_fit(old, builds):
 def test_one_differing_bit_shows_when_wekas_object_is_built(old, one_bit_off, tmp_path):
     model = J48().fit(old)
     for ask in (model.to_text, lambda: wekacs.save_model(model, tmp_path / "model")):
-        with pytest.raises(wekacs.WekacsError, match=r"where Weka gives .* engine='weka'"):
+        with pytest.raises(wekacs.WekacsError, match=r'where Weka gives .* engine="weka"'):
             ask()
     assert not list(tmp_path.iterdir())
 

@@ -124,15 +124,15 @@ def test_a_share_is_of_lines_where_they_are_known(logistic, old, new):
     unsized = wekacs.J48().fit(old.X, old.y)
     listed = wekacs.review_list(unsized, new.frame, budget="20%")
     assert len(listed) == 80
-    assert "--effort loc" in listed.attrs["notes"][0]
-    with pytest.raises(UsageError, match="--effort loc"):
+    assert 'effort="loc"' in listed.attrs["notes"][0]
+    with pytest.raises(UsageError, match='effort="loc"'):
         wekacs.review_list(unsized, new.frame, budget="500 lines")
 
 
 def test_the_column_suggested_is_that_of_all_lines(old, new):
     model = wekacs.J48().fit(old.X, old.y)
     frame = new.frame.assign(AvgLine=3, CountLine=new.frame["loc"] + 9)
-    with pytest.raises(UsageError, match="--effort CountLine"):
+    with pytest.raises(UsageError, match='effort="CountLine"'):
         wekacs.review_list(model, frame, budget="500 lines")
 
 

@@ -36,6 +36,9 @@ _MOVED = {
     # 460f229
     "wekacs.bridge.batches": {"Trained": "wekacs.bridge.trained"},
     "wekacs.bridge.header": dict.fromkeys(("Column", "Header"), "wekacs.data.header"),
+    "wekacs.errors": dict.fromkeys(
+        ("DataError", "JavaError", "UsageError", "WekacsError", "WekacsWarning"), "wekacs"
+    ),
     "wekacs.learners.weka_steps": {
         **dict.fromkeys(("WekaStep", "WekaStepped"), "wekacs.learners.filter_steps"),
         "_Filtering": "wekacs.learners.filter_steps:Filtering",
