@@ -1,24 +1,49 @@
-"""A set's place in a project's history, and its columns of effort and time."""
+"""A set's place in a project's history, and its columns of effort, time and releases."""
 
 import math
 import numbers
 from collections.abc import Collection
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.option_names import option
+from wekacs.base.words import in_words
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.dates import date_readings
 from wekacs.data.formats.text import shown
-from wekacs.data.kinds import as_nominal, kind_of
+from wekacs.data.kinds import Ints, as_nominal, codes_of, kind_of
 from wekacs.data.options import Options
+from wekacs.data.releases import release_ranks
+
+
+class StackedReleases(NamedTuple):
+    """The `names` are oldest first. `positions` has each row's place in them, or -1 for none."""
+
+    names: list[str]
+    positions: Ints
+
+
+def stacked_releases(column: pd.Series) -> StackedReleases:
+    """The releases in a column such as `Roles.release`. Raises UsageError if they have no order."""
+    held = as_nominal(column).cat.remove_unused_categories()
+    # Also numbers go by their text, since version 1.11 follows 1.9.
+    labels = held.cat.categories.tolist()
+    ranks = release_ranks(labels)
+    if ranks is None:
+        raise UsageError(
+            f"Nothing tells the order of the releases in column {column.name!r}: "
+            f"{in_words(labels)}. Write them as versions, as dates or as numbers."
+        )
+    names = dict(sorted(zip(ranks, labels, strict=True)))
+    return StackedReleases(list(names.values()), np.array([*ranks, -1], np.int32)[codes_of(held)])
 
 
 def set_history(data: Dataset, options: Options, source: str, as_labels: Collection[str]) -> None:
-    """Apply `project`, `release`, `effort` and `time`. Errors start with `source`.
+    """Apply `project`, `release`, `effort`, `time` and `release_column`, naming `source` in errors.
 
     An effort or time column that `data` came with is forgotten if other options have made it the
     class, or one of `as_labels`.
@@ -39,6 +64,12 @@ def set_history(data: Dataset, options: Options, source: str, as_labels: Collect
             data.time = _column(data, "time", options.time, as_labels)
         if data.time is not None and kind_of(data.frame[data.time]) not in ("numeric", "date"):
             data.frame[data.time] = _moments(data.frame[data.time])
+        if options.release_column is not None:
+            name = _column(data, "release", options.release_column, ())
+            is_stacked = len(stacked_releases(data.frame[name]).names) > 1
+            data.roles = replace(data.roles, release=name if is_stacked else None)
+        elif data.roles.release == data.target:
+            data.roles = replace(data.roles, release=None)
     except (UsageError, DataError) as error:
         raise type(error)(f"{source}: {error}") from None
 

@@ -39,6 +39,7 @@ class Options:
     release: float | None = None
     effort: str | None = None
     time: str | None = None
+    release_column: str | None = None
     # For a later release: nominal where they exist, and the only columns that must be sound.
     labels: Sequence[str] = ()
     needed: Collection[str] | None = None
@@ -64,7 +65,9 @@ class Options:
         wanted = []
         if named_by == "nominal":
             # Text is read as labels first, so that no cell of it is taken for a number.
-            wanted = [name for name in self.labels if name in names] + self.columns("text", names)
+            labels = [*self.labels, self.release_column]
+            wanted = [name for name in labels if name and name in names]
+            wanted += self.columns("text", names)
         return known_columns(names, wanted + split_names(getattr(self, named_by), names))
 
     def target_among(self, names: list[str], usual: str | None = None) -> str:

@@ -5,7 +5,30 @@ import pandas as pd
 
 from wekacs.base.errors import DataError, DataWarning, warn
 from wekacs.data.dataset import Dataset
-from wekacs.data.kinds import Mask, as_floats
+from wekacs.data.kinds import Ints, Mask, as_floats
+
+# In public sets at most 47% of the positive rows have a twin. After oversampling nearly all do.
+_MOST_ROWS = 0.5
+_FEW_ROWS = 10
+
+
+def twin_groups(data: Dataset) -> Ints:
+    """A number for each row, from 0 up, which rows share if their metrics and label are equal."""
+    rows = _groups_and_labels(data).groupby(["group", "label"], sort=False, dropna=False)
+    return rows.ngroup().to_numpy(np.int32)
+
+
+def looks_oversampled(data: Dataset, is_positive: Mask) -> bool:
+    """Whether most positive rows have an identical twin, and not because most of all rows do.
+
+    Rows of a few coarse columns repeat in every class, and will repeat in new data too.
+    """
+    groups = twin_groups(data)
+    has_twin = np.bincount(groups)[groups] > 1
+    others = has_twin[~is_positive & data.frame[data.target].notna().to_numpy()]
+    if np.count_nonzero(is_positive) < _FEW_ROWS or not len(others):
+        return False
+    return bool(has_twin[is_positive].mean() > _MOST_ROWS >= others.mean())
 
 
 def duplicate_rows(data: Dataset) -> Mask:

@@ -26,6 +26,7 @@ from wekacs.data.options import Options, split_names
 from wekacs.data.quality import without_leaks
 from wekacs.data.roles import (
     IGNORED,
+    NAMES_RELEASES,
     NAMES_ROWS,
     ORDERS_ROWS,
     RECORDS_DEFECTS,
@@ -64,6 +65,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     project, release : the project's name, and a number that orders its sets.
     effort : the column with the effort of inspecting a row. It is still learned from.
     time : the column of dates or numbers that orders the rows. Only `keep` has it learned from.
+    release_column : each row's version or release number, in a table that stacks releases.
     max_line_length, max_columns, max_bytes : the limits past which a file is refused.
     """
     limits = Limits.chosen(
@@ -216,6 +218,10 @@ def _arranged(data: Dataset, options: Options, source: str) -> Dataset:
     roles = data.roles
     if options.time is not None and options.time not in roles.vouched_for(By.USER):
         withheld[options.time] = ORDERS_ROWS
+    if options.release_column is not None:
+        withheld[options.release_column] = NAMES_RELEASES
+    elif roles.release in (*kept, *ignored):
+        roles = dataclasses.replace(roles, release=None)
     if not roles.has_own_class:
         # The header vouched for them as predictors of another class.
         roles = roles.unsettling(roles.vouched_for(By.HEADER))

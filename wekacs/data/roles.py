@@ -35,6 +35,7 @@ _UNSETTLED = Use(Role.FEATURE, By.CHECK)
 NAMES_ROWS = Use(Role.IDENTIFIER, By.CHECK)
 IGNORED = Use(Role.SET_ASIDE, By.USER, "it is ignored")
 ORDERS_ROWS = Use(Role.SET_ASIDE, By.USER, "it orders the rows in time")
+NAMES_RELEASES = Use(Role.SET_ASIDE, By.USER, "it names each row's release")
 RECORDS_DEFECTS = Use(Role.SET_ASIDE, By.HEADER, "it is another record of the defects")
 
 
@@ -72,7 +73,8 @@ class Outcomes:
 class Roles:
     """A column with no entry in `uses` is a feature, though nobody has said so.
 
-    Effort, time and group are further jobs, which a column has whether or not it is learned from.
+    Effort, time, group and release are further jobs, which a column has whether or not it is
+    learned from. Only a table that stacks several releases has a `release` column.
     """
 
     target: Target
@@ -81,6 +83,7 @@ class Roles:
     time: str | None = None
     group: str | None = None
     outcomes: Outcomes = Outcomes()
+    release: str | None = None
 
     def use_of(self, name: str) -> Use:
         return self.uses.get(name, _UNSETTLED)
@@ -116,7 +119,12 @@ class Roles:
     def among(self, names: Iterable[str]) -> Self:
         """For a table of these columns: in their order, and without any that it lacks."""
         present = dict.fromkeys(names)
-        jobs = {"effort": self.effort, "time": self.time, "group": self.group}
+        jobs = {
+            "effort": self.effort,
+            "time": self.time,
+            "group": self.group,
+            "release": self.release,
+        }
         lost: dict[str, Any] = {job: None for job, name in jobs.items() if name not in present}
         return replace(self, uses={n: self.uses[n] for n in present if n in self.uses}, **lost)
 
@@ -151,6 +159,7 @@ class Roles:
                 _name(outcomes["counts"]),
                 None if window is None else (int(window[0]), int(window[1])),
             ),
+            _name(described.get("release")),
         )
 
 

@@ -29,6 +29,12 @@ class CommonReadOptions(TypedDict, total=False):
         Names, _columns("Learn from these even if they look like identifiers or leaks.")
     ]
     text: Annotated[Names, _columns("Learn from these as text, as StringToWordVector needs.")]
+    release_column: Annotated[
+        str | None,
+        Option(
+            "text", "COLUMN", "Each row's version or release number, where several are stacked."
+        ),
+    ]
     missing: Annotated[
         Names,
         Option(

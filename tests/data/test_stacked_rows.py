@@ -1,0 +1,49 @@
+"""Rows that belong together: those of one release, and identical twins."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wekacs
+from tests.data.helpers import read_text
+from wekacs.data.history import stacked_releases
+from wekacs.data.quality import looks_oversampled, twin_groups
+
+
+def stacked(*releases):
+    rows = [f"{each},{at * 7 % 5},{at % 2}" for each in releases for at in range(2)]
+    return "\n".join(["drop,loc,bug", *rows])
+
+
+@pytest.mark.parametrize(
+    "names", [("1.9", "1.10", "2.0"), ("9", "44", "128"), ("2.0-rc1", "2.0", "2.1")]
+)
+def test_a_named_column_of_releases_is_ordered_and_not_learned_from(names):
+    data = read_text(stacked(names[1], names[2], "", names[0]), release_column="drop")
+    for each in (data, pickle.loads(pickle.dumps(data)), wekacs.read(data)):
+        assert (each.roles.release, list(each.X)) == ("drop", ["loc"])
+    found = stacked_releases(data.frame["drop"])
+    assert found.names == list(names)
+    assert found.positions.tolist() == [1, 1, 2, 2, -1, -1, 0, 0]
+
+
+def test_one_release_is_no_stack_and_unordered_ones_are_refused():
+    assert read_text(stacked("1.0"), release_column="drop").roles.release is None
+    with pytest.raises(wekacs.UsageError, match="Nothing tells the order"):
+        read_text(stacked("oak", "elm"), release_column="drop")
+    with pytest.raises(wekacs.UsageError, match="Unknown release column 'dorp'"):
+        read_text(stacked("1", "2"), release_column="dorp")
+
+
+def test_twins_have_equal_metrics_and_labels():
+    data = read_text("file,loc,bug\na.c,1,0\nb.c,1,0\nc.c,1,1\nd.c,,0\ne.c,,0\nf.c,1,\n")
+    assert twin_groups(data).tolist() == [0, 0, 1, 2, 2, 3]
+
+
+def test_only_copies_of_the_positive_rows_look_oversampled():
+    frame = pd.DataFrame({"loc": np.arange(60) ** 2, "bug": np.arange(60) % 4 == 0})
+    tables = [frame, pd.concat([frame, frame[frame["bug"]]]), frame.assign(loc=frame["loc"] % 3)]
+    found = [looks_oversampled(wekacs.Dataset(each), each["bug"].to_numpy()) for each in tables]
+    assert found == [False, True, False]
