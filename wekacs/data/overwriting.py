@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
 from wekacs.base.errors import UsageError
@@ -18,9 +18,9 @@ def refuse_overwriting(inputs: Iterable[object], outputs: Iterable[Path]) -> Non
 
     Inputs that are no file, such as None, a DataFrame or an inline matrix, are passed over.
     """
-    read = [status for source in inputs for status in _files_behind(source)]
+    read = {identity for source in inputs for identity in _files_behind(source)}
     for path in outputs:
-        if any(os.path.samestat(own, other) for own in _status(path) for other in read):
+        if not read.isdisjoint(_identities(path)):
             raise UsageError(
                 f"{path} is already an input, and would be lost. Write somewhere else."
             )
@@ -47,23 +47,30 @@ def check_is_a_name(path: Path) -> None:
         raise UsageError("This cannot be written to standard output. Give a name instead of -.")
 
 
-def _files_behind(source: object) -> Iterator[os.stat_result]:
+def _files_behind(source: object) -> Iterator[Hashable]:
     if isinstance(source, str) and source == _STANDARD_STREAM:
         source = sys.stdin
     if isinstance(source, str | os.PathLike):
-        yield from _status(source)
+        yield from _identities(source)
         entry = catalogue.ENTRIES.get(os.fspath(source).lower())
         if entry and entry.is_at_hand():
-            yield from (status for path in entry.paths() for status in _status(path))
+            yield from (each for path in entry.paths() for each in _identities(path))
         if example := catalogue.weka_example(os.fspath(source)):
-            yield from _status(cache_folder() / example.name)
+            yield from _identities(cache_folder() / example.name)
     elif hasattr(type(source), "fileno"):
         with contextlib.suppress(OSError, ValueError):
-            yield os.fstat(source.fileno())  # type: ignore[attr-defined]
+            yield from _by_number(os.fstat(source.fileno()))  # type: ignore[attr-defined]
 
 
-def _status(path: str | os.PathLike[str]) -> Iterator[os.stat_result]:
-    """That of a regular file. A terminal or a pipe may be both read and written."""
+def _identities(path: str | os.PathLike[str]) -> Iterator[Hashable]:
+    """What a regular file is known by. A terminal or a pipe may be both read and written."""
     name = os.path.expanduser(path)  # noqa: PTH111 (Path's raises for an unknown user)
     if os.path.isfile(name):  # noqa: PTH113 (Path's raises for text as long as an inline matrix)
-        yield Path(name).stat()
+        yield Path(name).resolve()
+        yield from _by_number(Path(name).stat())
+
+
+def _by_number(status: os.stat_result) -> Iterator[Hashable]:
+    # Some network and cloud drives give every file the number 0.
+    if status.st_ino:
+        yield status.st_dev, status.st_ino
