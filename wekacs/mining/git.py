@@ -8,7 +8,6 @@ tree, so there is no program to start and nowhere to fetch from.
 import contextlib
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wekacs.base.errors import DataError, UsageError
-from wekacs.base.shell import shell_command
+from wekacs.base.shell import installed_program, shell_command
 
 _ALWAYS = {
     "LC_ALL": "C",
@@ -174,7 +173,7 @@ def _without_settings(scratch: Path) -> dict[str, str]:
 
 
 def _run(words: Sequence[str], folder: Path, variables: dict[str, str], given: str = "") -> bytes:
-    if (git := shutil.which("git")) is None:
+    if (git := installed_program("git")) is None:
         raise UsageError("Mining needs git, and there is none on PATH. Install it first.")
     done = subprocess.run(
         [git, "--no-pager", *words],
