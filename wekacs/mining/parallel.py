@@ -36,3 +36,10 @@ class Workers:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         return results
+
+
+def usable_cores() -> int:
+    """Within the limits of a container or a batch job."""
+    import joblib  # It is slow to import, and a mining that is refused does not need it.
+
+    return int(joblib.cpu_count())

@@ -1,6 +1,5 @@
 """Mining from start to end."""
 
-import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from wekacs.mining.git import Repository, opened, printable
 from wekacs.mining.history import History
 from wekacs.mining.history_metrics import People, history_metrics
 from wekacs.mining.labels import faulty_paths
-from wekacs.mining.parallel import Progress, Workers
+from wekacs.mining.parallel import Progress, Workers, usable_cores
 from wekacs.mining.request import DAY, MiningRequest
 from wekacs.mining.sources import GENERATED, Sources, suffix_of
 from wekacs.mining.table import MiningRecipe, ReleaseTable, as_arff, as_dataset
@@ -58,7 +57,7 @@ class _Tree:
 
 def mine(request: MiningRequest, progress: Progress = lambda *_: None) -> MiningOutcome:
     suffixes = code_metrics.source_suffixes()
-    workers = Workers(request.jobs or os.cpu_count() or 1, progress)
+    workers = Workers(request.jobs or usable_cores(), progress)
     with opened(request.repository) as repository:
         usual_name = f"{repository.name}/{repository.subfolder}".rstrip("/")
         project = printable(request.project or usual_name).strip()
