@@ -26,7 +26,7 @@ from wekacs.cli import (
     train,
     weka,
 )
-from wekacs.cli.command import Command, ListsMethods
+from wekacs.cli.command import Command, ListsMethods, typed_arguments
 from wekacs.cli.console import err, escape_what_cannot_be_shown, out
 from wekacs.cli.interruption import stopping_on_ctrl_c
 
@@ -85,7 +85,7 @@ def _fail(message: str) -> int:
 
 def _run() -> int:
     try:
-        app(prog_name="wekacs")
+        app(typed_arguments(), prog_name="wekacs")
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0
     except WekacsError as error:
