@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable
 from types import FrameType
 
-from wekacs.base.words import first_few
+from wekacs.base.words import first_few, without_controls
 
 _MOST_CHOICES_LISTED = 12
 _LONGEST_FOREIGN_MESSAGE = 300
@@ -17,6 +17,9 @@ _BETWEEN_US_AND_THE_USER = ("wekacs", "sklearn", "imblearn", "joblib", "pandas",
 
 class WekacsError(Exception):
     """Base of every error that wekacs raises. Its message names the cause."""
+
+    def __str__(self) -> str:
+        return without_controls(super().__str__())
 
 
 class UsageError(WekacsError, ValueError):
@@ -73,7 +76,7 @@ def warn(kind: type[WekacsWarning], message: str) -> None:
             outermost = level
         frame, level = frame.f_back, level + 1
     # A worker's thread has no line of the user's.
-    warnings.warn(message, kind, stacklevel=outermost if frame is None else level)
+    warnings.warn(without_controls(message), kind, stacklevel=outermost if frame is None else level)
 
 
 def _is_library(frame: FrameType) -> bool:

@@ -1,8 +1,16 @@
-"""Lists as a message words them."""
+"""Lists and the user's text, as a message words them."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 _MOST_NAMED = 8
+# All that a terminal would act on, except the tab and the line feed.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def without_controls(text: str) -> str:
+    """For all that may reach a terminal, which would obey an escape sequence in a label."""
+    return _CONTROLS.sub(" ", text.replace("\r\n", "\n"))
 
 
 def named(names: Iterable[str]) -> str:

@@ -116,8 +116,8 @@ def evaluate(
     else:
         heading = result.printout.model_heading
         shown = [f"=== {heading} ===\n", result.model_text] if model and heading else []
-        # Not through Rich, which would turn the tabs in Weka's text into spaces.
-        print(result.printout.run_information, *shown, result.to_text(), sep="\n")
+        parts = [result.printout.run_information, *shown, result.to_text()]
+        console.out.print_with_tabs("\n".join(parts))
     if predictions is not None:
         rows = making_room(result.predictions, ["row"])
         rows.insert(0, "row", rows.index + 1)

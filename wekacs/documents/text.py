@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from wekacs.base.words import without_controls
 from wekacs.documents.blocks import (
     Block,
     CodeBlock,
@@ -26,8 +27,6 @@ _GAP = "  "
 _GLUE = "\N{NO-BREAK SPACE}"
 _SHORTEST_NAME = 12
 _STYLES = {"answer": "bold", "good": "green", "bad": "red", "doubtful": "yellow"}
-# All that a terminal would act on, except the tab and the line feed.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 # Its text, and its style in Rich's words.
 Line = tuple[str, str]
@@ -42,7 +41,11 @@ class Terminal:
         )
 
     def print(self, text: object = "") -> None:
-        self.console.print(_CONTROLS.sub(" ", str(text).replace("\r\n", "\n")))
+        self.console.print(without_controls(str(text)))
+
+    def print_with_tabs(self, text: str) -> None:
+        """For Weka's own text, whose tabs Rich would turn into spaces."""
+        print(without_controls(text), file=self.console.file)
 
     def show(self, blocks: Iterable[Block], *, wrap: bool = True) -> None:
         width = min(self.console.width, WIDTH) if wrap else None

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from wekacs.base.errors import UsageError
 from wekacs.base.files import StrPath, replacing
+from wekacs.base.words import without_controls
 from wekacs.data.formats.suffixes import NOT_WRITTEN, suffix_of
 
 
@@ -23,7 +24,20 @@ def text_output(
     """UTF-8 text into a stream, or in place of a file, packed if its name says so.
 
     A name that promises another format is refused, unless the text `holds` that one.
+    A terminal gets no control characters, while a file or a pipe gets the text as it is.
     """
+    with _text_stream(destination, holds) as stream:
+        if hasattr(stream, "isatty") and stream.isatty():
+            yield (whole := io.StringIO(newline=""))
+            stream.write(without_controls(whole.getvalue()))
+        else:
+            yield stream
+
+
+@contextlib.contextmanager
+def _text_stream(
+    destination: StrPath | IO[str] | IO[bytes], holds: str | None
+) -> Iterator[IO[str]]:
     with contextlib.ExitStack() as stack:
         binary: IO[bytes]
         if isinstance(destination, str | os.PathLike):
