@@ -150,6 +150,11 @@
                 <artifactItem>
                   <groupId>nz.ac.waikato.cms.weka</groupId>
                   <artifactId>weka-dev</artifactId>
+                  <version>3.7.11</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>nz.ac.waikato.cms.weka</groupId>
+                  <artifactId>weka-dev</artifactId>
                   <version>3.7.13</version>
                 </artifactItem>
                 <artifactItem>

@@ -10,7 +10,6 @@ from wekacs.base.errors import ModelWarning, unknown_name, warn
 from wekacs.base.public import public
 from wekacs.options.compare import CompareOptions
 from wekacs.options.declaring import takes_options
-from wekacs.report.cautions import idle_boosters
 from wekacs.report.question import BY
 from wekacs.study import StudyResults, run_study
 from wekacs.study.folder import EXPERIMENT, REPORT
@@ -115,8 +114,6 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
 
         write_report(study)
     warn_of_failures(study)
-    for sentence in idle_boosters(study):
-        warn(ModelWarning, sentence)
     return cast(Study, study)
 
 

@@ -99,7 +99,7 @@ def test_every_form_of_cost_is_the_same_model(old):
         (wekacs.WekaClassifier("J48 -Z"), "Unknown J48 option '-Z'"),
         (wekacs.RUS("j48"), "estimator must be a classifier"),
         (wekacs.RUS(cost=-1), "above 0"),
-        (wekacs.AdaC2(start="costs"), "start must be 'uniform' or 'cost'"),
+        (wekacs.AdaC2(start="costs"), "start must be 'auto'.*'uniform' or 'cost'"),
         (wekacs.Threshold(LinearSVC()), "needs probabilities"),
         (wekacs.Weighting(miss_cost="lco"), "Did you mean 'loc'"),
     ],

@@ -35,8 +35,8 @@ def expected(name, technique, ratio):
         ("cm1", "threshold", wekacs.Threshold(J48(), 10)),
         ("cm1", "rus", wekacs.RUS(J48(), 10)),
         ("cm1", "metacost", wekacs.MetaCost(J48(), 10)),
-        ("cm1", "adac2", wekacs.AdaC2(J48(), 10)),
-        ("cm1", "csb2", wekacs.CSB2(J48(), 10)),
+        ("cm1", "adac2", wekacs.AdaC2(J48(), 10, start="uniform")),
+        ("cm1", "csb2", wekacs.CSB2(J48(), 10, start="uniform")),
         ("cm1", "adacost-signed", wekacs.AdaCost(J48(), 10, signed=True)),
     ],
 )

@@ -20,6 +20,7 @@ PACKAGED = ["rus", "balanced", "adac2", "csb2", "adacost", "adacost-signed"]
 READINGS = [
     "rus+balanced",
     "adac2+cost-start",
+    "adac2+uniform-start",
     "csb2+rated",
     "csb2+rated+least-cost+balanced",
     "adacost+rated",
@@ -75,6 +76,19 @@ def test_the_boosters_really_run_several_rounds_here(name):
     assert "Number of rounds: 4" in text
     assert "bad predicted as fair: 9\n" in text
     assert text == str(recipe.assemble(sample.table, predictor.models, predictor.votes))
+
+
+@pytest.mark.parametrize(
+    ("name", "starts_again"),
+    [("adac2", True), ("csb2", True), ("csb2+least-cost", False), ("csb2+uniform-start", False)],
+)
+@pytest.mark.parametrize("learner", ["j48", "OneR"])
+def test_both_start_again_where_one_model_would_ignore_the_costs(name, starts_again, learner):
+    sample, rows = halves(awkward_with(2))
+    predictor, recipe = trained(name, learner, sample, rounds=1)
+    by_cost, _ = trained("csb2+cost-start", learner, sample, rounds=1)
+    assert np.array_equal(predictor.weights, by_cost.weights) == starts_again
+    assert_same(built(recipe.scheme(), sample), predictor, name, sample.table, rows)
 
 
 @pytest.mark.parametrize("name", ["rus", "balanced", "csb2"])

@@ -27,11 +27,12 @@ from wekacs.learners.fast import FastForest
 
 J48_FAST, FOREST_FAST, _ = TREE_CLASSES
 RATIO = ["-cost-ratio", "10", "-positive", "fp"]
+UNIFORM = ["-start", "uniform"]
 FILTERED = [f"{META}FilteredClassifier", "-F"]
 RUNS = [
     ("j48", "adacost", [f"{META}AdaCost", *RATIO]),
-    ("j48", "adac2", [f"{META}AdaC2", "-cost-matrix", "[0 1; 10 0]"]),
-    ("j48", "csb2", [f"{META}CSB2", *RATIO]),
+    ("j48", "adac2", [f"{META}AdaC2", *UNIFORM, "-cost-matrix", "[0 1; 10 0]"]),
+    ("j48", "csb2", [f"{META}CSB2", *UNIFORM, *RATIO]),
     ("j48", "rus", [f"{META}CostRatioUndersampling", "-cost-ratio", "10"]),
     ("j48", "balanced", [f"{META}ClassBalancedWeighting", *RATIO]),
     ("j48", "rus", [*FILTERED, f"{FILTERS}CostRatioSubsample -cost-ratio 10"]),
@@ -61,7 +62,7 @@ def test_the_expected_counts(installed, learner, technique, command):
 
 def test_on_the_stable_weka(archive, tmp_path):
     stable = Installed(tmp_path, weka_jar("3.8.6")).install(archive)
-    assert_expected_counts(stable, "j48", "csb2", [f"{META}CSB2", *RATIO, "-W", J48_FAST])
+    assert_expected_counts(stable, "j48", "csb2", [f"{META}CSB2", *UNIFORM, *RATIO, "-W", J48_FAST])
 
 
 @functools.cache

@@ -18,8 +18,28 @@ HERE = Path(__file__).parent
 FROZEN = HERE / RELEASES[0]
 
 
+# A booster as the releases spelt it in a model, and with the option that gives their result.
+_RESPELT = {
+    '"csb2+rounds=3+rated"': '"csb2+rounds=3+uniform-start+rated"',
+    '"csb2+rounds=3+confidence"': '"csb2+rounds=3+uniform-start+confidence"',
+    '"csb2+rounds=3+least-cost+rated"': '"csb2+rounds=3+uniform-start+least-cost+rated"',
+    '"csb2+rounds=2"': '"csb2+rounds=2+uniform-start"',
+    '"adac2+rounds=2"': '"adac2+rounds=2+uniform-start"',
+    '"rusboost+rounds=3+share=40"': '"rusboost+rounds=3+m1+share=40"',
+    '"smoteboost+rounds=2"': '"smoteboost+rounds=2+m1"',
+    "--technique csb2+rated+rounds=3 ": "--technique csb2+rated+rounds=3+uniform-start ",
+    "--technique csb2 ": "--technique csb2+uniform-start ",
+    "--technique adc2 ": "--technique adc2+uniform-start ",
+    "-I 2 -cost-ratio 3 -W": "-start uniform -I 2 -cost-ratio 3 -W",
+}
+
+
 def frozen(release, name):
-    return json.loads((HERE / release / f"{name}.json").read_text("utf-8"))
+    text = (HERE / release / f"{name}.json").read_text("utf-8")
+    if name in ("models", "pickles"):
+        for old, new in _RESPELT.items():
+            text = text.replace(old, new)
+    return json.loads(text)
 
 
 def cases(kind):

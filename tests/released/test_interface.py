@@ -30,7 +30,9 @@ def commands():
 
 @pytest.mark.parametrize(("release", "name"), NAMES)
 def test_a_public_name_takes_what_it_took(release, name, names):
-    assert interface.breaks(NAMES[release, name], names.get(name)) == []
+    found = interface.breaks(NAMES[release, name], names.get(name))
+    on_purpose = ["changed the default of start"] if name.endswith(("AdaC2", "CSB2")) else []
+    assert found == on_purpose
 
 
 @pytest.mark.parametrize(("release", "line"), COMMANDS)

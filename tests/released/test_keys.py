@@ -30,4 +30,5 @@ HASHES = {
 
 @pytest.mark.parametrize("name", HASHES)
 def test_an_unchanged_estimator_has_the_same_hash(name):
-    assert fingerprint(getattr(wekacs, name)()) == HASHES[name]
+    as_released = {"start": "uniform"} if name in ("AdaC2", "CSB2") else {}
+    assert fingerprint(getattr(wekacs, name)(**as_released)) == HASHES[name]

@@ -2,6 +2,7 @@
 
 import csv
 import platform
+import re
 
 import numpy as np
 import pandas as pd
@@ -41,7 +42,18 @@ def copy_of(name, folder):
 
 def run(name, folder, line=None):
     case = STORES[name]
-    command(line or case["command"], folder, case.get("status", 0))
+    command(with_the_boosters_of_then(line or case["command"]), folder, case.get("status", 0))
+
+
+def with_the_boosters_of_then(line):
+    if " compare " in line and not re.search(r"--technique|\.toml", line):
+        line += " --techniques none,weighting,balanced,threshold,rus,metacost,adacost,adac2,csb2"
+    line = re.sub(r",(ada?c2|csb2)(?!\+cost-start)[\w+=-]*", r"\g<0>+uniform-start", line)
+    return re.sub(r",(rus|smote)boost[\w+=-]*", r"\g<0>+m1", line)
+
+
+def as_named_then(text):
+    return text.replace("+uniform-start", "").replace("+m1", "")
 
 
 def needs_the_same_keys(name):
@@ -66,7 +78,7 @@ def released_versions(name):
 
 def rows(folder):
     with (folder / "folds.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))
+        return list(csv.reader(map(as_named_then, file)))
 
 
 def rows_like(old, folder):
@@ -140,6 +152,22 @@ def test_the_results_of_an_earlier_command_come_back(name, tmp_path):
     assert differences(earlier["folds"], facts.plain(wekacs.open_study(folder).folds)) == []
 
 
+def test_a_boosters_results_are_not_taken_for_those_of_todays_default(tmp_path):
+    name = "460f229/folds"
+    folder = copy_of(name, tmp_path)
+    command("wekacs report folds", tmp_path)
+    assert "rusboost+rounds=2+m1" in (folder / "report.html").read_text("utf-8")
+    old = rows(folder)
+    line = "wekacs compare train.arff --learners 'tree=j48 -M 5' --cost-ratios 25 --effort loc"
+    line += " --runs 1 --folds 2 --no-report --out folds --techniques "
+    for technique in ("adac2+rounds=2", "csb2+rated+rounds=2", "rusboost+rounds=2"):
+        command(line + technique, tmp_path)
+        assert computed_by(folder) == {wekacs.__version__}
+    run(name, tmp_path)
+    assert computed_by(folder) == released_versions(name)
+    assert rows_like(old, folder) == old
+
+
 def test_a_file_that_was_edited_since_is_not_replaced(tmp_path):
     folder = copy_of("460f229/folds", tmp_path)
     edited = (folder / "folds.csv").read_bytes() + b"My own remark\n"
@@ -193,6 +221,6 @@ def test_the_same_command_gives_the_same_results_afresh(name, tmp_path):
     sources = [each and each.replace(str(tmp_path), "/study") for each in now.datasets["source"]]
     sets = now.datasets.assign(source=sources)
     assert differences(STORES[name]["facts"]["datasets"], facts.plain(sets)) == []
-    scores = facts.scores(now)
+    scores = {as_named_then(key): each for key, each in facts.scores(now).items()}
     for key, expected in facts.scores(was).items():
         np.testing.assert_allclose(scores[key], expected, rtol=0, atol=1e-12, err_msg=key)

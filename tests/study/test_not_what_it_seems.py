@@ -34,36 +34,16 @@ def words(study):
     return " ".join(summary(study).split())
 
 
-def test_a_booster_that_stops_at_once_is_named_everywhere(tmp_path):
-    said = "adac2 stopped after its first round and ignored the costs in 10 of 20 evaluations"
-    options = {"cost_ratios": [2, 50], "folds": 10, "out": tmp_path}
-    with pytest.warns(WekacsWarning, match=rf"{said} \(at ratio 50\): there it is plain j48"):
-        study = compare(techniques="none,adac2", report=True, **options)
-    assert counts(study, technique="adac2", cost_ratio=50) == counts(study, technique="none")[::2]
-    assert said in words(wekacs.open_study(tmp_path))
-    assert said in (tmp_path / "report.html").read_text()
-    with pytest.warns(WekacsWarning, match="renamed stopped after its first round"):
-        compare(techniques="renamed=adac2", **options)
-
-
-def test_an_estimator_says_so_too(data):
-    with pytest.warns(WekacsWarning, match="csb2 stopped after its first round and ignored"):
-        wekacs.CSB2(wekacs.WekaClassifier("IBk"), cost=10).fit(data.X, data.X["loc"] > 300)
-
-
-@pytest.mark.parametrize(
-    "model",
-    [
-        wekacs.AdaC2(cost=2),
-        wekacs.AdaC2(cost=1, n_estimators=1),
-        wekacs.AdaC2(cost=50, start="cost"),
-        wekacs.AdaCost(cost=50, n_estimators=1),
-        wekacs.CSB2(cost=50, n_estimators=1, least_cost=True),
-    ],
-    ids=repr,
-)
-def test_a_booster_that_used_the_costs_is_silent(model, data, silence):
-    assert len(model.fit(data).predict(data)) == len(data)
+def test_a_booster_that_would_ignore_its_costs_starts_again_from_them(silence):
+    names = "none,adac2,adac2+uniform-start,adac2+cost-start"
+    study = compare(techniques=names, cost_ratios=[2, 50], folds=10)
+    default, uniform, by_cost = (
+        {ratio: counts(study, technique=name, cost_ratio=ratio) for ratio in (2, 50)}
+        for name in names.split(",")[1:]
+    )
+    assert uniform[50] == counts(study, technique="none", cost_ratio=50)
+    assert default[50] == by_cost[50] != uniform[50]
+    assert default[2] == uniform[2] != by_cost[2]
 
 
 def test_a_test_file_that_is_the_training_file(data, tmp_path):

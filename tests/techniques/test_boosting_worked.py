@@ -79,7 +79,8 @@ def test_csb2_least_cost_decision():
     # With dear false alarms the votes are ln 7 for p and ln 13 for n, and n is cheaper anyway.
     assert boost("csb2+least-cost", ((0, 3), (1, 0)))[1].labels.tolist() == [0] * 8
     # One stump: p has 2/3 on the right, yet saying p costs 3 * 1/3 against 1 * 2/3.
-    assert boost("csb2", ((0, 3), (1, 0)), rounds=1)[1].labels.tolist() == [0] * 5 + [1] * 3
+    _, alone = boost("csb2+uniform-start", ((0, 3), (1, 0)), rounds=1)
+    assert alone.labels.tolist() == [0] * 5 + [1] * 3
     assert boost("csb2+least-cost", ((0, 3), (1, 0)), rounds=1)[1].labels.tolist() == [0] * 8
 
 
@@ -116,3 +117,48 @@ def test_a_perfect_first_model_is_kept_alone(name):
 def test_the_start_is_an_option():
     assert boost("adac2+cost-start")[0].weights[0].tolist() == scaled([1] * 5 + [3, 3, 1])
     assert boost("adacost+uniform-start")[0].weights[0].tolist() == [1] * 8
+
+
+@pytest.mark.parametrize("name", ["adac2", "csb2"])
+def test_a_lone_model_is_trained_again_from_the_costs(name):
+    assert boost(name, classes="nnnnnppp")[0].weights[0].tolist() == scaled([1] * 5 + [3] * 3)
+    assert boost(f"{name}+uniform-start", classes="nnnnnppp")[0].weights[0].tolist() == [1] * 8
+
+
+# With equal costs, by-cost neither drops nor adds a row, which leaves AdaBoost.M2 itself.
+@pytest.mark.parametrize("name", ["rusboost+by-cost", "smoteboost+by-cost"])
+def test_adaboost_m2(name):
+    committee, prediction = boost(name, ((0, 1), (1, 0)))
+    # The stump gives the true class 1 1 1 1 1 2/3 2/3 1/3. The mean of what is left is 1/6.
+    assert committee.errors[0] == pytest.approx(1 / 6)
+    assert committee.votes[0] == pytest.approx(log(5))
+    # With two classes, a weight is multiplied by 1/5 to the power of that probability.
+    sure, p, n = 1 / 5, 5 ** (-2 / 3), 5 ** (-1 / 3)
+    assert committee.weights[1].tolist() == scaled([sure] * 5 + [p, p, n])
+    # The second stump splits at 5.5 again, and gives p its share of the weight on the right.
+    share = 2 * p / (2 * p + n)
+    loss = (2 * p * (1 - share) + n * share) / (5 * sure + 2 * p + n)
+    vote = log((1 - loss) / loss)
+    assert committee.votes[1] == pytest.approx(vote)
+    right = (log(5) * 2 / 3 + vote * share) / (log(5) + vote)
+    assert prediction.probabilities[:, 1].tolist() == pytest.approx([0] * 5 + [right] * 3)
+
+
+def test_m2_weighs_each_wrong_class_apart():
+    committee, _ = boost("rusboost+by-cost", 1 - np.eye(3), classes="aaaabbcc")
+    # Of 16 pairs, the stump is sure of a's 8, ties b with c in 4, and prefers b or c to a in 4.
+    assert committee.errors[0] == pytest.approx(0.5 * (8 * 0 + 4 * 1 + 4 * 0.5) / 16)
+    b = 3 / 13
+    assert committee.weights[1].tolist() == scaled([2 * b] * 4 + [b**0.5 + b**0.75] * 4)
+
+
+def test_m2_goes_on_after_a_perfect_model():
+    committee, prediction = boost("rusboost", classes="nnnnpppp")
+    assert committee.errors == (0, 0)
+    assert prediction.probabilities[:, 1].tolist() == [0] * 4 + [1] * 4
+
+
+def test_m2_judges_samples_by_cost_by_their_costs():
+    committee, _ = boost("smoteboost+by-cost", rounds=1)
+    # With four new p, the stump gives p 6/7 on the right. Each of the two real p counts threefold.
+    assert committee.errors[0] == pytest.approx((2 * 3 * 1 / 7 + 6 / 7) / 12)

@@ -23,7 +23,10 @@ def test_reference_counts(learner, engine, only):
     study = wekacs.compare(
         files,
         learners=learner,
-        techniques=expected["technique"].unique(),
+        techniques={
+            name: f"{name}+uniform-start" if name in ("adac2", "csb2") else name
+            for name in expected["technique"].unique()
+        },
         cost_ratios=expected["cost_ratio"].unique(),
         runs=expected["run"].max(),
         folds=expected["fold"].max(),

@@ -1,6 +1,7 @@
 """The techniques that add or drop rows, against Weka's classes and by what the learner is given."""
 
 import os
+import pickle
 import shlex
 
 import numpy as np
@@ -96,7 +97,7 @@ def test_smote_equals_the_package_inside_filtered_classifier(name, text, options
     assert study.provenance["engines"] == "fast"
 
 
-@pytest.mark.parametrize("text", ["rusboost+by-cost", "smoteboost+by-cost"])
+@pytest.mark.parametrize("text", ["rusboost+by-cost+m1", "smoteboost+by-cost+m1"])
 def test_with_nothing_to_sample_the_boosters_are_adaboost(text):
     path = built_set("kc3")
     confusion = weka_confusion(path, *shlex.split(f"weka.classifiers.meta.AdaBoostM1 -W {J48}"))
@@ -104,7 +105,7 @@ def test_with_nothing_to_sample_the_boosters_are_adaboost(text):
     assert summed_counts(study.folds) == counts_of(confusion, 1)
 
 
-@pytest.mark.parametrize("text", ["rusboost+rounds=2", "smoteboost+rounds=2"])
+@pytest.mark.parametrize("text", ["rusboost+rounds=2+m1", "smoteboost+rounds=2+m1"])
 def test_a_round_is_judged_on_all_the_original_rows(text, sample):
     committee, (_, second) = trained(text, sample)
     first = committee.models[0].probabilities(sample.table, sample.rows)
@@ -114,6 +115,24 @@ def test_a_round_is_judged_on_all_the_original_rows(text, sample):
     assert weights[wrong].sum() == pytest.approx(len(sample) / 2)
     kept = second.rows[second.rows < len(sample)]
     assert second.weights[: len(kept)].tolist() == weights[kept].tolist()
+
+
+@pytest.mark.parametrize("text", ["rusboost", "smoteboost"])
+def test_m2_keeps_every_round_and_survives_saving(text, sample, tmp_path):
+    committee, samples = trained(text, sample)
+    assert len(committee.models) == 10
+    assert [each.weights.mean() for each in samples] == pytest.approx([1] * 10)
+    first = committee.models[0].probabilities(sample.table, sample.rows)
+    assert committee.errors[0] == pytest.approx(first[sample.rows, 1 - sample.labels].mean())
+    data = wekacs.read("django-4.2")
+    model = wekacs.CostSensitive(technique=text).fit(data)
+    wekacs.save_model(model, tmp_path / "model.wekacs")
+    expected = committee.predict(sample.table, sample.rows).probabilities
+    for each in (wekacs.load_model(tmp_path / "model.wekacs"), pickle.loads(pickle.dumps(model))):
+        np.testing.assert_array_equal(each.predict_proba(data), model.predict_proba(data))
+        assert each.predict_proba(data)[:, list(each.classes_).index("fp")] == pytest.approx(
+            expected[:, 1]
+        )
 
 
 def test_underbagging_averages_and_survives_saving(sample, tmp_path):

@@ -1,6 +1,6 @@
 """The boosting techniques as meta-estimators."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class _Booster(TechniqueEstimator):
     def _options(self) -> dict[str, Any]:
         return {
             "rounds": whole(self, "n_estimators", 1),
-            "start": one_of(self, "start", ("uniform", "cost")),
+            "start": one_of(self, "start", get_args(Start)),
         }
 
 
@@ -54,7 +54,8 @@ class AdaC2(_Booster, RowCostEstimator):
     Parameters
     ----------
     n_estimators : the most rounds.
-    start : the first weights, "uniform" or by "cost". The other arguments are Weighting's.
+    start : the first weights, "uniform" or by "cost". With "auto" they are uniform, but boosting
+        that then ends with one model starts again by cost. The other arguments are Weighting's.
 
     Examples
     --------
@@ -74,7 +75,7 @@ class AdaC2(_Booster, RowCostEstimator):
         pos_label: Any = None,
         balance: bool = False,
         n_estimators: int = 10,
-        start: Start = "uniform",
+        start: Start = "auto",
         miss_cost: str | None = None,
         drop_miss_cost: bool = False,
         random_state: int = 1,
@@ -159,7 +160,7 @@ class CSB2(_Booster):
     Parameters
     ----------
     n_estimators : the most rounds.
-    start : the first weights, "uniform" or by "cost".
+    start : the first weights, as for AdaC2.
     confidence : scale each vote by the probability of the class that it is for.
     least_cost : predict the class of least expected cost under the summed votes.
     rated : as `confidence`, and also take each round's vote from those probabilities.
@@ -183,7 +184,7 @@ class CSB2(_Booster):
         pos_label: Any = None,
         balance: bool = False,
         n_estimators: int = 10,
-        start: Start = "uniform",
+        start: Start = "auto",
         confidence: bool = False,
         least_cost: bool = False,
         rated: bool = False,

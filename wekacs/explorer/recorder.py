@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekacs.base.errors import ModelWarning, warn
 from wekacs.bridge.classifiers import WekaModel
 from wekacs.bridge.scoring import Scoring
 from wekacs.bridge.transfer import instances_of
@@ -14,7 +13,7 @@ from wekacs.data.sample import Sample
 from wekacs.learners.deferred import DeferredModel
 from wekacs.learners.learner import Prediction
 from wekacs.techniques import Costs, Predictor
-from wekacs.techniques.predictors import LeastCost, ignored_costs
+from wekacs.techniques.predictors import LeastCost
 
 
 class Answers(NamedTuple):
@@ -49,12 +48,6 @@ class Recorder:
     def record(self, training: Sample, predictor: Predictor, test: Sample, _: Costs) -> None:
         """Relative errors are relative to what each fold's own `training` rows suggest."""
         model, priors = predictor.models[0], training if self._has_folds else None
-        if ignored_costs(predictor):
-            warn(
-                ModelWarning,
-                "The booster stopped after its first round and ignored the costs: that model is "
-                "the learner alone. Add +cost-start, or use weighting or rus.",
-            )
         if self._asks_models and not isinstance(model, DeferredModel):
             assert isinstance(model, WekaModel)
             self._hand_over()

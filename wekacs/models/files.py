@@ -31,6 +31,7 @@ from wekacs.models.parts import USE_PICKLE, PartWriter
 from wekacs.models.recipe import Recipe
 from wekacs.techniques.none import LearnerAlone
 from wekacs.techniques.predictors import LeastCost, Likeliest, Numbers, Ranked
+from wekacs.upgrade.model_files import current_manifest
 
 _MANIFEST = "model.json"
 _A_PICKLE = "The pickle"
@@ -138,7 +139,8 @@ def _from_archive(content: bytes, name: str, beside: Sequence[Any] | None = None
             return archive.read(inside)
 
         manifest = json.loads(entry(_MANIFEST))
-        return Saved(restore_model(manifest, entry, name, beside), manifest["estimator"])
+        fitted = restore_model(manifest, entry, name, beside)
+        return Saved(fitted, current_manifest(manifest)["estimator"])
 
 
 def _from_weka(content: bytes, name: str) -> Saved:

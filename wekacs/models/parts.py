@@ -29,6 +29,7 @@ from wekacs.techniques.blend import Blend, Calibration, Members, SizedBlend
 from wekacs.techniques.blend_ranks import RankModel, Term
 from wekacs.techniques.boosting import Committee
 from wekacs.techniques.predictors import Average, LeastCost, Likeliest, Numbers, Ranked
+from wekacs.techniques.sampling_booster import ProbabilityCommittee
 
 USE_PICKLE = "Save it with pickle or joblib, and load that only from a source that you trust."
 
@@ -50,6 +51,10 @@ PARTS: _Parts = {
             "confidence": "flag",
             "decision_costs": "matrix?",
         },
+    ),
+    "probability-committee": (
+        ProbabilityCommittee,
+        {"models": "parts", "votes": "numbers", "errors": "numbers"},
     ),
     "blend": (Blend, {"members": "part", "calibration": "part"}),
     "sized-blend": (SizedBlend, {"members": "part", "calibration": "part", "size": "part"}),

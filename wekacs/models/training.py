@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.base.errors import ColumnWarning, ModelWarning, UsageError, warn
+from wekacs.base.errors import ColumnWarning, UsageError, warn
 from wekacs.base.option_names import worded
 from wekacs.costs import Cost
 from wekacs.costs.by_row import checked_factors
@@ -28,7 +28,6 @@ from wekacs.models.software import software_of
 from wekacs.techniques import BUILT_IN, Costs, Method, Predictor
 from wekacs.techniques.costs import NO_COSTS
 from wekacs.techniques.none import LearnerAlone
-from wekacs.techniques.predictors import ignored_costs
 from wekacs.techniques.spelling import describe_technique, technique_text
 
 
@@ -125,14 +124,6 @@ def fit_and_record(
     method.check(sample, costs)
     method.learner.check(sample.table)
     predictor = method.fit_by(engine, sample, costs, seed)
-    if ignored_costs(predictor):
-        start = worded(command_line="+cost-start", python="start='cost'")
-        warn(
-            ModelWarning,
-            f"{describe_technique(method.technique)} stopped after its first round and ignored "
-            f"the costs: the model is the learner alone. Start from the costs with {start}, or "
-            "use weighting or rus.",
-        )
     known = training.sample.labelled()
     recipe = None
     if isinstance(method.learner, WekaLearner) and technique_text(method.technique):

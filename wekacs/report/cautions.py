@@ -1,25 +1,19 @@
 """What is missing from a study's figures, or not what it seems."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from wekacs.analysis.frames import KEYS
 from wekacs.base.words import in_words
 from wekacs.data.checks import Finding
 from wekacs.documents.blocks import Block, CodeBlock, Notice, Passage
-from wekacs.documents.wording import count, number, ratio
+from wekacs.documents.wording import count, number
 from wekacs.measures.numbers import IN_UNITS_OF_THE_CLASS
 from wekacs.report.averages import means_by
 from wekacs.report.findings import Findings
 from wekacs.study.store.records import Details
 
-if TYPE_CHECKING:
-    from wekacs.study import StudyResults
-
 _MOST_NAMED = 3
 _UNLIKE_SCALES = 10
-_METHOD = ["technique", "learner"]
 
 
 def cautions(found: Findings) -> list[str]:
@@ -39,7 +33,7 @@ def cautions(found: Findings) -> list[str]:
             notes.append(f"Too few results to rank: {in_words(sorted(unranked))}.")
     if study.predicts_numbers and len(found.folds):
         notes += [*_unclassified(found), *_unlike_scales(found)]
-    return [*notes, *_sets_without_a_value(found), *study.details.cautions, *idle_boosters(study)]
+    return [*notes, *_sets_without_a_value(found), *study.details.cautions]
 
 
 def _unclassified(found: Findings) -> list[str]:
@@ -71,21 +65,6 @@ def _sets_without_a_value(found: Findings) -> list[str]:
         f"{found.question.label} has no value on {in_words(names)}, so the ranking is over "
         f"{len(defined) - len(names)} of the {len(defined)} data sets."
     ]
-
-
-def idle_boosters(study: "StudyResults") -> list[str]:
-    """A sentence for each booster that stopped at once, and so gave the learner's own results."""
-    sentences = []
-    sizes = study.folds.groupby(_METHOD).size().to_dict()
-    for method, cells in study.idle_boosters.groupby(_METHOD, sort=False):
-        ratios = sorted(cells["cost_ratio"].dropna().unique())
-        where = f" (at ratio {in_words(map(ratio, ratios))})" if ratios else ""
-        technique, learner = method
-        sentences.append(
-            f"{technique} stopped after its first round and ignored the costs in {len(cells):,} of "
-            f"{sizes[method]:,} evaluations{where}: there it is plain {learner}."
-        )
-    return sentences
 
 
 def stored_findings(details: Details) -> list[Finding]:

@@ -11,7 +11,7 @@ from wekacs.measures import Tally, error_sums, tally
 from wekacs.study.store.packing import NUMBERS, pack, pack_class_scores, pack_scores
 from wekacs.study.store.records import Predicted, Scored
 from wekacs.techniques import Costs, Predictor
-from wekacs.techniques.predictors import LeastCost, ignored_costs
+from wekacs.techniques.predictors import LeastCost
 
 _UNDEFINED = Tally(*[math.nan] * len(Tally._fields))
 
@@ -32,7 +32,7 @@ def scored(predictor: Predictor, test: Sample, costs: Costs) -> Scored:
     scores = probabilities[:, costs.positive]
     counts = tally(test.labels, labels, scores, test.weights, costs.matrix, costs.positive)
     packed = pack_scores(scores, labels == costs.positive)
-    return Scored(counts, packed, ignored_costs(predictor), of_classes)
+    return Scored(counts, packed, of_classes)
 
 
 def scored_without_costs(predictor: Predictor, test: Sample, costs: Costs) -> Scored:

@@ -171,13 +171,6 @@ class StudyResults:
         return f"<Study in {self.folder}: {len(self._cells):,} of {self.planned:,} evaluations>"
 
     @functools.cached_property
-    def idle_boosters(self) -> pd.DataFrame:
-        """The keys of the evaluations in which a booster came to be just the learner."""
-        with self._reading() as store:
-            cells = store.cells_that_ignored_costs()
-        return _keys(self._cells[self._cells["id"].isin(cells)])
-
-    @functools.cached_property
     def known_measures(self) -> dict[str, tuple[str, bool]]:
         """The label and direction of each measure that this study can give."""
         lacking = set(self._without_column)

@@ -8,13 +8,15 @@ import numpy as np
 from wekacs.costs.arithmetic import total
 from wekacs.data.sample import Sample
 from wekacs.learners import Learner
-from wekacs.techniques.boosting import Booster, Committee, Round, Update, odds_of_success
+from wekacs.techniques.boosting import Booster, Committee, Round, Start, Update, odds_of_success
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.technique import WekaTwin
 
 
 @dataclass(frozen=True)
 class AdaC2(Booster):
+    start: Start = "auto"
+
     spelling = "adac2"
     other_spellings = {"adc2": "adac2"}
     figure_styles = {"adac2": ("#cc79a7", "X")}

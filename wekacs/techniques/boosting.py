@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -24,7 +24,8 @@ from wekacs.learners.learner import Learner, Model, Prediction
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.technique import Technique, WekaTwin, packaged_twin
 
-Start = Literal["uniform", "cost"]
+# "auto" is uniform, unless the result would then ignore the costs.
+Start = Literal["auto", "uniform", "cost"]
 
 # As AdaBoostM1: a resample on which the learner makes no error is drawn again, this often.
 _MOST_RESAMPLES = 10
@@ -56,7 +57,7 @@ class Committee:
     """Boosted models. One predicts its own probabilities; several, the softmax of their votes.
 
     `errors` and `weights` are each round's weighted training error and row weights. A first
-    round that stopped the boosting has the vote 0. It `ignored_costs` if it is just the learner.
+    round that stopped the boosting has the vote 0.
     """
 
     models: tuple[Model, ...]
@@ -65,7 +66,6 @@ class Committee:
     weights: tuple[Floats, ...] = ()
     confidence: bool = False
     decision_costs: Floats | None = None
-    ignored_costs: bool = False
 
     def predict(self, table: Table, rows: Ints) -> Prediction:
         if len(self.models) == 1:
@@ -105,6 +105,16 @@ class Booster(Technique):
             if isinstance(field.default, bool):
                 flag(self, field.name)
 
+    @property
+    def decides_by_cost(self) -> bool:
+        """Whether the costs count in predicting, and so even where boosting ends with one model."""
+        return False
+
+    def first_weights(self, sample: Sample, costs: Costs) -> Floats:
+        if self.start == "cost":
+            return _rescaled(sample.weights * costs.per_row(sample), sample.weights)
+        return sample.weights
+
     def boost(
         self,
         learner: Learner,
@@ -115,9 +125,7 @@ class Booster(Technique):
         resample: Resample | None = None,
     ) -> Committee:
         """`resample` changes the rows that each model is fitted on, not those it is judged by."""
-        weights = sample.weights
-        if self.start == "cost":
-            weights = _rescaled(weights * costs.per_row(sample), weights)
+        weights = self.first_weights(sample, costs)
         if not learner.takes_weights:
             # AdaBoostM1 does so before it resamples, and the draws depend on the last bit.
             weights = weights / total(weights)
@@ -126,24 +134,25 @@ class Booster(Technique):
         for _ in range(self.rounds):
             weighted = sample.weighted(weights)
             training = weighted if resample is None else resample(weighted, random)
-            played = _play(learner, training, weighted, random)
+            played = play_round(learner, training, weighted, random)
             update = None if played.error < TOLERANCE else step(played)
             if update is None:
                 kept = kept or [(played, 0.0)]
                 break
             kept.append((played, update.vote))
             weights = _rescaled(update.unscaled_weights, weights)
+        if len(kept) == 1 and resample is None and self._starts_again(costs, sample):
+            return replace(self, start="cost").boost(learner, sample, costs, seed, step)
         return Committee(
             models=tuple(played.model for played, _ in kept),
             votes=tuple(vote for _, vote in kept),
             errors=tuple(played.error for played, _ in kept),
             weights=tuple(played.weights for played, _ in kept),
-            ignored_costs=len(kept) == 1 and self._starts_without(costs, sample) and not resample,
         )
 
-    def _starts_without(self, costs: Costs, sample: Sample) -> bool:
-        """Whether the rows differ in cost, and the first round takes no notice of that."""
-        if self.start == "cost" or not self.uses_costs:
+    def _starts_again(self, costs: Costs, sample: Sample) -> bool:
+        """A lone model from a uniform start is just the learner, which knows nothing of costs."""
+        if self.start != "auto" or self.decides_by_cost:
             return False
         return bool(np.ptp(costs.per_row(sample)))
 
@@ -185,7 +194,7 @@ def _rescaled(new: Floats, old: Floats) -> Floats:
     return new * total(old) / total(new)
 
 
-def _play(learner: Learner, training: Sample, judged: Sample, random: Random) -> Round:
+def play_round(learner: Learner, training: Sample, judged: Sample, random: Random) -> Round:
     if learner.takes_weights:
         seed = random.next_int() if learner.takes_seed else None
         return _judge(learner.fit(training, seed), judged)

@@ -12,6 +12,7 @@ from wekacs.techniques.boosting import (
     Booster,
     Committee,
     Round,
+    Start,
     Update,
     adaboost_update,
     exp,
@@ -30,6 +31,7 @@ class CSB2(Booster):
     `least_cost` predicts the class of least expected cost under the summed votes.
     """
 
+    start: Start = "auto"
     confidence: bool = False
     least_cost: bool = False
     rated: bool = False
@@ -37,6 +39,10 @@ class CSB2(Booster):
     spelling = "csb2"
     figure_styles = {"csb2": ("#332288", "<")}
     starts_with_plain_fit = True
+
+    @property
+    def decides_by_cost(self) -> bool:
+        return self.least_cost
 
     def train(self, learner: Learner, sample: Sample, costs: Costs, seed: int) -> Committee:
         errors = regrets(costs.matrix)
@@ -61,7 +67,6 @@ class CSB2(Booster):
         committee = self.boost(learner, sample, costs, seed, step)
         return replace(
             committee,
-            ignored_costs=committee.ignored_costs and not self.least_cost,
             confidence=is_scaled,
             decision_costs=costs.matrix if self.least_cost else None,
         )

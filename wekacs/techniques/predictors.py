@@ -104,8 +104,3 @@ class Average:
     def __str__(self) -> str:
         texts = (f"Model {at}\n\n{model}" for at, model in enumerate(self.members, 1))
         return "\n".join([f"The mean of {len(self.members)} models\n", *texts])
-
-
-def ignored_costs(predictor: Predictor) -> bool:
-    """Whether a booster stopped after its first round, and so is only the learner."""
-    return bool(getattr(predictor, "ignored_costs", False))

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from wekacs.bridge.draws import Random
 from wekacs.data.sample import Sample
 from wekacs.learners import Learner
-from wekacs.techniques.boosting import Booster, Committee, adaboost_update
+from wekacs.techniques.boosting import Committee
 from wekacs.techniques.costs import Costs
 from wekacs.techniques.sampling import Undersampling, undersample
+from wekacs.techniques.sampling_booster import SamplingBooster
 
 
 @dataclass(frozen=True)
-class RUSBoost(Undersampling, Booster):
+class RUSBoost(Undersampling, SamplingBooster):
     spelling = "rusboost"
     figure_styles = {"rusboost": ("#cc6677", "8")}
 
@@ -29,4 +30,4 @@ class RUSBoost(Undersampling, Booster):
         def resample(weighted: Sample, random: Random) -> Sample:
             return undersample(weighted, shares, random)
 
-        return self.boost(learner, sample, costs, seed, adaboost_update, resample)
+        return self.boost_samples(learner, sample, costs, seed, resample, self.by_cost)

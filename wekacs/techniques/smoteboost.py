@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from wekacs.bridge.draws import Random
 from wekacs.data.sample import Sample
 from wekacs.learners import Learner
-from wekacs.techniques.boosting import Booster, Committee, adaboost_update
+from wekacs.techniques.boosting import Committee
 from wekacs.techniques.costs import Costs
+from wekacs.techniques.sampling_booster import SamplingBooster
 from wekacs.techniques.smote import Synthesis
 
 
 @dataclass(frozen=True)
-class SMOTEBoost(Synthesis, Booster):
+class SMOTEBoost(Synthesis, SamplingBooster):
     spelling = "smoteboost"
     figure_styles = {"smoteboost": ("#117733", "H")}
 
@@ -27,4 +28,4 @@ class SMOTEBoost(Synthesis, Booster):
         def resample(weighted: Sample, random: Random) -> Sample:
             return self.with_synthetic_rows(weighted, costs, random.next_int())
 
-        return self.boost(learner, sample, costs, seed, adaboost_update, resample)
+        return self.boost_samples(learner, sample, costs, seed, resample, self.by_cost)

@@ -84,8 +84,8 @@ def check_trains_without_costs(technique: Named[Technique]) -> None:
 
 
 def named_methods(pairs: Iterable[tuple[str, str]]) -> list[NamedMethod]:
-    """From the text of each learner and technique."""
-    return [(_learner(None, learner), _technique(None, technique)) for learner, technique in pairs]
+    """From the text of each learner and technique. A technique may be given as "name=text"."""
+    return [(_learner(None, learner), named_techniques(text)[0]) for learner, text in pairs]
 
 
 def own_measures(given: Any, built_in: Iterable[str] = BUILT_IN) -> list[Measure]:

@@ -5,6 +5,8 @@ Version 1 held only classifiers, and version 2 only regressors, clusterers and s
 
 from typing import Any
 
+from wekacs.upgrade.boosters import current_arguments, current_options, current_parameters
+
 MODEL_FORMAT = 3
 
 
@@ -39,7 +41,31 @@ def roles_of(
 def _from_version_1(manifest: dict[str, Any]) -> dict[str, Any]:
     # 52f0edb wrote neither `renumbered` nor `profile`.
     added = {"scheme": None, "renumbered": False, "profile": None}
-    return added | manifest | _shared(manifest) | {"predictor": _part(manifest["predictor"])}
+    changed = {
+        "predictor": _part(manifest["predictor"]),
+        "estimator": _estimator(manifest["estimator"]),
+        "recipe": manifest["recipe"] and _recipe(manifest["recipe"]),
+        "provenance": current_arguments(manifest["provenance"]),
+    }
+    return added | manifest | _shared(manifest) | changed
+
+
+def _estimator(described: Any) -> Any:
+    """460f229 left out the arguments that had their defaults."""
+    if not (isinstance(described, dict) and "class" in described):
+        return described
+    defaults = {"start": "uniform"} if described["class"] in ("AdaC2", "CSB2") else {}
+    given = {name: _estimator(each) for name, each in described["options"].items()}
+    return described | {"options": defaults | current_arguments(given)}
+
+
+def _recipe(described: dict[str, Any]) -> dict[str, Any]:
+    learner, *options = described["learner"]
+    return {
+        **described,
+        "options": described["options"] | current_parameters(described["technique"]),
+        "learner": [learner, *current_options(learner, tuple(options))],
+    }
 
 
 def _from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:

@@ -10,10 +10,13 @@ from wekacs.data.schema import Schema
 from wekacs.learners.clusterer import Clustering
 from wekacs.learners.selector import Selected
 from wekacs.models.fitted_model import Fitted
+from wekacs.models.recipe import Recipe
 from wekacs.models.software import check_same_packages
 from wekacs.techniques import Predictor
+from wekacs.techniques.balanced import unbalanced
 from wekacs.techniques.predictors import Numbers
 from wekacs.techniques.spelling import built_in_technique
+from wekacs.upgrade.boosters import current_arguments, current_options, current_parameters
 from wekacs.upgrade.model_files import roles_of
 
 _OF_CLASSES = (
@@ -41,6 +44,7 @@ class NamedTechnique(abc.ABC):  # noqa: B024
 def current_estimator_state(state: dict[str, Any]) -> dict[str, Any]:
     state = dict(state)
     if isinstance(old := state.get("_fitted"), Relic):
+        state = current_arguments(state)
         state["_fitted"] = replace(_fitted(vars(old)), learning=state.pop("_learning", None))
     if isinstance(columns := state.get("_columns"), Relic):
         # A WekaFilter's.
@@ -51,13 +55,21 @@ def current_estimator_state(state: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fitted(old: dict[str, Any]) -> Fitted:
-    provenance = old["provenance"]
+    provenance = current_arguments(old["provenance"])
     check_same_packages(provenance, "The pickle")
     schema = _schema(vars(old["columns"]), provenance, old.get("effort"))
     if "kind" in old:
         return Fitted(schema, _predictor(old), provenance, stated_scheme=old["scheme"])
     of_classes = {name: old[name] for name in _OF_CLASSES if name in old}
+    of_classes["recipe"] = old.get("recipe") and _recipe(old["recipe"])
     return Fitted(schema, old["predictor"], provenance, **of_classes)
+
+
+def _recipe(old: Recipe) -> Recipe:
+    technique, scheme = unbalanced(old.technique), old.learner.scheme
+    vars(technique).update(current_parameters(str(technique.spelling)))
+    scheme = replace(scheme, options=current_options(scheme.class_name, scheme.options))
+    return replace(old, learner=replace(old.learner, scheme=scheme))
 
 
 def _predictor(old: dict[str, Any]) -> Predictor:

@@ -13,9 +13,15 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from wekacs.upgrade.boosters import current_technique
+
 _FIRST_TECHNIQUES = (
     *("none", "weighting", "balanced", "threshold", "rus", "metacost"),
     *("adac2", "csb2", "adacost", "adacost-signed"),
+)
+# A learner that holds a booster by its name, and not by arguments that say what it does.
+_NAMES_A_BOOSTER = re.compile(
+    r"\b(AdaC2|CSB2)\b(?!\(|.*-start )|technique='(?i:ada?c2|csb2|rusboost|smoteboost)"
 )
 _OTHER_LEARNERS_REMARK = "  # its other learners"
 _BYTES_A_ROW = 4
@@ -35,6 +41,7 @@ def upgrade_store(database: sqlite3.Connection) -> None:
     _complete_grids(database)
     _add_split_sizes(database)
     _add_names(database)
+    _respell_boosters(database)
     database.execute(
         "UPDATE datasets SET stem = substr(stem, 1, length(stem) - 4) WHERE stem GLOB '*.dat'"
     )
@@ -104,3 +111,30 @@ def _add_names(database: sqlite3.Connection) -> None:
     for (name,) in database.execute("SELECT DISTINCT technique FROM cells").fetchall():
         key = None if name.partition("+")[0] in _FIRST_TECHNIQUES else f"unknown {name}"
         database.execute("INSERT OR IGNORE INTO names VALUES ('technique', ?, ?)", (name, key))
+
+
+def _respell_boosters(database: sqlite3.Connection) -> None:
+    """Results keep their names, and each name gets the key of what it meant."""
+    meanings = {}
+    for kind, name, key in database.execute("SELECT kind, name, key FROM names").fetchall():
+        old = key or name
+        if kind == "technique" and (new := current_technique(old)) != old:
+            meanings[name] = new
+            _set_key(database, kind, name, new)
+        elif kind == "learner" and _NAMES_A_BOOSTER.search(old):
+            _set_key(database, kind, name, f"unknown {old}")
+    query = "SELECT plan, sets, details FROM plans JOIN plan_details ON plan = id"
+    for plan, grids, text in database.execute(query).fetchall():
+        details = json.loads(text)
+        planned = {name for grid in json.loads(grids).values() for _, name in grid["methods"]}
+        defined = {(kind, name): it for kind, name, it in details.get("definitions", ())}
+        for name in sorted(planned & meanings.keys()):
+            defined["technique", name] = current_technique(defined.get(("technique", name), name))
+        details["definitions"] = [[*key, it] for key, it in defined.items() if it != key[1]]
+        database.execute(
+            "UPDATE plan_details SET details=? WHERE plan=?", (json.dumps(details), plan)
+        )
+
+
+def _set_key(database: sqlite3.Connection, kind: str, name: str, key: str) -> None:
+    database.execute("UPDATE names SET key=? WHERE kind=? AND name=?", (key, kind, name))

@@ -56,7 +56,8 @@ class Seliya2011(Reproduction):
                 "The paper gives none. Ours come from other implementations and restatements, and "
                 "are the readings that came nearest to its TPR and TNR in a small trial, so "
                 "agreement on those rates is not independent evidence. Its AdaCost is our "
-                "adacost-signed, which keeps negative votes.",
+                "adacost-signed, which keeps negative votes. Here adac2 and csb2 have "
+                "+uniform-start, so one that stops after its first round ignores the costs.",
                 "The boosting formulas are inferred.",
             ),
             Paragraph(

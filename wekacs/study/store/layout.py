@@ -31,7 +31,6 @@ _TABLES = {
         tc_inspect_everything REAL, tc_inspect_nothing REAL, auc REAL, UNIQUE ({CELL_KEY})""",
     "scores": f"{_OF_A_CELL}, scores BLOB",
     "class_scores": f"{_OF_A_CELL}, scores BLOB",
-    "ignored_costs": _OF_A_CELL,
     "error_sums": f"""{_OF_A_CELL}, weight REAL, unclassified REAL, absolute_error REAL,
         squared_error REAL, prior_absolute_error REAL, prior_squared_error REAL, actual REAL,
         squared_actual REAL, predicted REAL, squared_predicted REAL, actual_times_predicted REAL""",
@@ -43,7 +42,7 @@ _TABLES = {
 }
 
 # What an evaluation found, beyond its row of `cells`.
-BESIDE_CELLS = ("scores", "class_scores", "ignored_costs", "error_sums", "predictions")
+BESIDE_CELLS = ("scores", "class_scores", "error_sums", "predictions")
 BY_FOLD = ("cells", "test_rows", "split_sizes", "signatures")
 
 # These make a new store, and give an old one the tables that it lacks.

@@ -69,9 +69,6 @@ class StoreReader:
         """The fields of each one's Cell, and its message."""
         return self._rows(f"SELECT * FROM failures ORDER BY {CELL_KEY}")
 
-    def cells_that_ignored_costs(self) -> list[int]:
-        return [cell for (cell,) in self._rows("SELECT cell FROM ignored_costs")]
-
     def cells(
         self, dataset: str, runs: tuple[int, int], own_measures: Sequence[str]
     ) -> tuple[list[str], list[tuple[Any, ...]]]:

@@ -28,7 +28,6 @@ class Scored(NamedTuple):
 
     tally: Tally
     scores: bytes | None
-    ignored_costs: bool = False
     class_scores: bytes | None = None
 
 

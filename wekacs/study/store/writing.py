@@ -158,8 +158,6 @@ class StoreWriter(StoreReader):
         for table, blob in (("scores", record.scores), ("class_scores", record.class_scores)):
             if blob is not None:
                 self._put(table, (cell_id, blob))
-        if record.ignored_costs:
-            self._put("ignored_costs", (cell_id,))
 
     def _move_fold(self, dataset: str, old: int, new: int) -> None:
         for table in layout.BY_FOLD:

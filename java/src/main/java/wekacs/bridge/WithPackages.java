@@ -14,6 +14,11 @@ public final class WithPackages {
     System.err.println("wekacs: loading packages");
     WekaPackageManager.loadPackages(false, true, false);
     System.err.println("wekacs: loaded packages");
+    runMain(words);
+  }
+
+  /** The first word is a class, and the rest are its arguments. */
+  static void runMain(String[] words) throws Throwable {
     Object arguments = Arrays.copyOfRange(words, 1, words.length);
     try {
       Class.forName(words[0]).getMethod("main", String[].class).invoke(null, arguments);

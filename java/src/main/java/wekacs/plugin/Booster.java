@@ -1,6 +1,7 @@
 package wekacs.plugin;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -25,8 +26,11 @@ public abstract class Booster extends CostClassifier {
 
   public static final int START_UNIFORM = 0;
   public static final int START_COST = 1;
+  public static final int START_AUTO = 2;
   public static final Tag[] TAGS_START = {
-    new Tag(START_UNIFORM, "uniform", "uniform", false), new Tag(START_COST, "cost", "cost", false)
+    new Tag(START_UNIFORM, "uniform", "uniform", false),
+    new Tag(START_COST, "cost", "cost", false),
+    new Tag(START_AUTO, "auto", "auto", false)
   };
 
   private final int defaultStart;
@@ -63,13 +67,31 @@ public abstract class Booster extends CostClassifier {
     return 1;
   }
 
+  /** Whether the costs count in predicting, and so even where boosting ends with one model. */
+  protected boolean decidesByCost() {
+    return false;
+  }
+
   @Override
   protected void train(Instances data, Costs costs) throws Exception {
     checkRounds();
+    boost(data, costs, start == START_COST);
+    // A lone model from a uniform start is just the learner, which knows nothing of the costs.
+    if (start == START_AUTO && models.length == 1 && !decidesByCost() && costsDiffer(data, costs)) {
+      boost(data, costs, true);
+    }
+  }
+
+  private static boolean costsDiffer(Instances data, Costs costs) {
+    double[] classCosts = costs.classCosts();
+    return Arrays.stream(Rows.labels(data)).mapToDouble(k -> classCosts[k]).distinct().count() > 1;
+  }
+
+  private void boost(Instances data, Costs costs, boolean fromCosts) throws Exception {
     List<Classifier> kept = new ArrayList<>();
     List<Double> keptVotes = new ArrayList<>();
     Random random = new Random(getSeed());
-    double[] weights = firstWeights(data, costs);
+    double[] weights = firstWeights(data, costs, fromCosts);
     while (kept.size() < rounds) {
       Classifier model = makeCopy(m_Classifier);
       Round round = fit(model, data, weights, random);
@@ -86,9 +108,9 @@ public abstract class Booster extends CostClassifier {
     adopt(kept.toArray(new Classifier[0]), keptVotes.stream().mapToDouble(v -> v).toArray());
   }
 
-  private double[] firstWeights(Instances data, Costs costs) {
+  private double[] firstWeights(Instances data, Costs costs, boolean fromCosts) {
     double[] weights = Rows.weights(data);
-    if (start == START_COST) {
+    if (fromCosts) {
       weights = scaled(costs.times(weights, Rows.labels(data)), Utils.sum(weights));
     }
     // AdaBoostM1 turns the weights into probabilities when it resamples.
@@ -174,7 +196,7 @@ public abstract class Booster extends CostClassifier {
     List<Option> options = new ArrayList<>();
     options.add(new Option("\t" + numIterationsTipText() + "\n\t(default 10)", "I", 1, "-I <num>"));
     String startHelp = "\t" + startTipText() + "\n\t(default " + startName(defaultStart) + ")";
-    options.add(new Option(startHelp, "start", 1, "-start <uniform|cost>"));
+    options.add(new Option(startHelp, "start", 1, "-start <auto|uniform|cost>"));
     options.addAll(Collections.list(super.listOptions()));
     return Collections.enumeration(options);
   }
@@ -206,7 +228,7 @@ public abstract class Booster extends CostClassifier {
         return tag.getID();
       }
     }
-    throw new IllegalArgumentException("-start must be uniform or cost, not '" + name + "'.");
+    throw new IllegalArgumentException("-start must be auto, uniform or cost, not '" + name + "'.");
   }
 
   public int getNumIterations() {
@@ -230,7 +252,8 @@ public abstract class Booster extends CostClassifier {
   }
 
   public String startTipText() {
-    return "The first round's weights: the instances' own (uniform), or those times the cost.";
+    return "The first round's weights: the instances' own (uniform), or those times the cost. With"
+        + " auto they are uniform, but boosting that then ends with one model starts again by cost.";
   }
 
   public boolean getBalance() {

@@ -11,7 +11,7 @@ public class AdaC2 extends Booster {
   private static final long serialVersionUID = 1L;
 
   public AdaC2() {
-    super(START_UNIFORM);
+    super(START_AUTO);
   }
 
   @Override

@@ -26,7 +26,7 @@ public class CSB2 extends Booster {
   private boolean minimizeExpectedCost;
 
   public CSB2() {
-    super(START_UNIFORM);
+    super(START_AUTO);
   }
 
   @Override
@@ -85,6 +85,11 @@ public class CSB2 extends Booster {
       }
     }
     return new Step(vote, weights);
+  }
+
+  @Override
+  protected boolean decidesByCost() {
+    return minimizeExpectedCost;
   }
 
   private boolean usesConfidence() {
