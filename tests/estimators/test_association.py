@@ -57,7 +57,7 @@ def test_numbers_and_weights_are_pointed_out(baskets):
         wekacs.association_rules(baskets.astype({"loc": int}))
     with pytest.raises(wekacs.DataError, match=r"astype\(bool\)"):
         wekacs.association_rules(baskets.astype({"loc": int}), "FPGrowth")
-    with pytest.warns(wekacs.WekacsWarning, match="takes no row weights"):
+    with pytest.raises(wekacs.DataError, match="Apriori takes no row weights"):
         wekacs.association_rules(wekacs.Dataset(baskets, 1 + np.arange(len(baskets)) % 2))
 
 

@@ -39,9 +39,8 @@ NOT_REPEATS = {
     "IBk": "A row of weight 0 is still a neighbour.",
     "InfoGainAttributeEval": "Rows of weight 0 still count when numbers are cut into bins.",
     "SimpleKMeans": "The first centres are drawn from the rows, so repeats change them.",
-    "CfsSubsetEval": "It takes no row weights, and we warn of that.",
-    "PrincipalComponents": "It takes no row weights, and we warn of that.",
 }
+REFUSING_WEIGHTS = ("CfsSubsetEval", "PrincipalComponents")
 
 
 def expected_failures(estimator):
@@ -51,6 +50,10 @@ def expected_failures(estimator):
     if name in NOT_REPEATS:
         for kind in ("dense", "sparse"):
             failures[f"check_sample_weight_equivalence_on_{kind}_data"] = NOT_REPEATS[name]
+    if name in REFUSING_WEIGHTS:
+        kinds = ("_equivalence_on_dense_data", "_equivalence_on_sparse_data", "s_not_overwritten")
+        for kind in kinds:
+            failures[f"check_sample_weight{kind}"] = "It refuses unequal weights, as Weka does."
     if isinstance(estimator, wekacs.WekaClusterer):
         for kind in ("array", "matrix"):
             reason = "The check takes whatever has predict_proba for a classifier."

@@ -71,19 +71,25 @@ def test_random_state_is_wekas_seed(estimator, efforts):
     assert " -S 7" in estimator.set_params(random_state=7).fit(*efforts).scheme_
 
 
-def test_weights_that_weka_refuses_are_dropped_with_a_warning(efforts):
+@pytest.mark.parametrize(
+    "estimator",
+    [WekaRegressor("M5P"), WekaClusterer("FarthestFirst"), WekaSelector("CfsSubsetEval")],
+    ids=repr,
+)
+def test_weights_that_weka_refuses_are_refused(estimator, efforts):
     X, y = efforts
-    with pytest.warns(WekacsWarning, match="M5P takes no row weights, so every row counts once"):
-        weighted = WekaRegressor("M5P").fit(X, y, 1 + np.arange(len(X)) % 3)
-    assert weighted.to_text() == WekaRegressor("M5P").fit(X, y).to_text()
+    with pytest.raises(wekacs.DataError, match=r"takes no row weights.*leave the weights out"):
+        estimator.fit(X, y, 1 + np.arange(len(X)) % 3)
 
 
-def test_a_classifier_too_goes_on_without_weights_that_weka_refuses(old):
-    plain = wekacs.WekaClassifier("OneR").fit(old).to_text()
-    with pytest.warns(WekacsWarning, match="OneR takes no row weights"):
-        weighted = wekacs.WekaClassifier("OneR").fit(old.X, old.y, 1 + 9 * old.is_positive)
-    doubled = wekacs.WekaClassifier("OneR").fit(old.X, old.y, np.full(len(old), 2))
-    assert weighted.to_text() == doubled.to_text() == plain
+def test_a_classifier_takes_equal_weights_and_its_remedy_works(old):
+    rule, weights = wekacs.WekaClassifier("OneR"), 1 + 9 * old.is_positive
+    with pytest.raises(wekacs.DataError, match=r"OneR takes no row weights.*technique weighting"):
+        rule.fit(old.X, old.y, weights)
+    plain = rule.fit(old).to_text()
+    assert rule.fit(old.X, old.y, np.full(len(old), 2)).to_text() == plain
+    drawn = wekacs.Weighting(rule, 1).fit(old.X, old.y, weights).predict(old.X)
+    assert (drawn == "fp").sum() > 2 * (rule.predict(old.X) == "fp").sum()
 
 
 @pytest.mark.parametrize("evaluator", ["InfoGainAttributeEval", "GainRatioAttributeEval"])

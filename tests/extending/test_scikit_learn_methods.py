@@ -168,3 +168,14 @@ def test_a_transformer_as_a_step_is_fitted_as_in_a_pipeline(data):
     encoder = TargetEncoder(cv=StratifiedKFold())
     expected = counts_by_scikit_learn(make_pipeline(encoder, LogisticRegression()), data)
     assert counts(compare(learners=wekacs.Preprocessed(LogisticRegression(), encoder))) == expected
+
+
+def test_weights_that_a_learner_or_a_sampler_would_lose_are_refused():
+    data = wekacs.read("django-4.2")
+    unequal, equal = 1 + np.arange(len(data)) % 3, np.full(len(data), 2)
+    alone = wekacs.CostSensitive(KNeighborsClassifier(), technique="none")
+    sampled = wekacs.CostSensitive(technique=ClusterCentroids())
+    for model, said in ((alone, "takes no row weights"), (sampled, "weights would be lost")):
+        with pytest.raises(wekacs.DataError, match=said):
+            model.fit(data.X, data.y, unequal)
+        assert len(model.fit(data.X, data.y, equal).predict(data.X)) == len(data)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wekacs.base.errors import ModelWarning, warn
+from wekacs.base.errors import DataError, ModelWarning, warn
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.jvm import java_class, weka_version
 from wekacs.bridge.schemes import Scheme
@@ -44,16 +44,25 @@ class Trained:
 
 
 def weighted_for(made: Any, sample: Sample) -> Sample:
-    """`sample` for a Weka object. One that takes no row weights goes on without, with a warning."""
+    """`sample` for a Weka object. Unequal weights are refused where the running Weka does so."""
     if isinstance(made, java_class("weka.core.WeightedInstancesHandler")):
         return sample
     is_refused = refuses_weights(made, sample)
     counted = sample if sample.table.header.class_index is None else sample.labelled()
     if not counted.has_equal_weights():
-        fate = "so every row counts once" if is_refused else "and may ignore them, as in Weka"
-        name = made.getClass().getSimpleName()
-        warn(ModelWarning, f"{name} takes no row weights, {fate}.")
+        name = str(made.getClass().getSimpleName())
+        if is_refused:
+            raise weights_refused(name)
+        warn(ModelWarning, f"{name} takes no row weights, and may ignore them, as in Weka.")
     return sample.weighted(np.ones(len(sample))) if is_refused else sample
+
+
+def weights_refused(name: str) -> DataError:
+    return DataError(
+        f"{name} takes no row weights, and these rows have unequal ones. Choose a class that "
+        "takes them, leave the weights out, or draw the rows by weight first. For a classifier, "
+        "the technique weighting makes that draw, and at a cost ratio of 1 does nothing else."
+    )
 
 
 def refuses_weights(made: Any, sample: Sample) -> bool:

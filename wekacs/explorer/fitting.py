@@ -53,7 +53,7 @@ def model_text(method: Method, rows: Sample, costs: Costs = NO_COSTS, engine: st
 
 
 def check_takes_weights(made: Any, rows: Sample, data_name: str) -> None:
-    """An estimator would go on without the weights, but then Weka has no such figures."""
+    """An estimator goes on where the weights are all equal, but Weka then has no figures."""
     if refuses_weights(made, rows):
         raise DataError(
             f"{data_name} has row weights, and this Weka refuses those for "

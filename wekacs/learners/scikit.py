@@ -13,7 +13,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from wekacs.base.errors import DataError, ModelWarning, warn
+from wekacs.bridge.trained import weights_refused
 from wekacs.data.sample import Sample
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.scikit_model import ScikitModel
@@ -71,9 +71,7 @@ class ScikitLearner(Learner):
         if (argument := _weight_argument(estimator)) and (sample.weights != 1).any():
             weights[argument] = sample.weights
         elif not sample.has_equal_weights():
-            if sample.table.predicts_number:
-                raise DataError(f"{type(estimator).__name__} cannot take the rows' weights.")
-            warn(ModelWarning, f"{type(estimator).__name__} takes no row weights and ignores them.")
+            raise weights_refused(self.description)
         labels = self.labels
         y = sample.y if labels is None else labels[sample.labels]
         if labels is None:

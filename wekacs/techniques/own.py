@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import DataError, ModelWarning, UsageError, warn
+from wekacs.base.errors import DataError, UsageError
 from wekacs.bridge.draws import Random
 from wekacs.data.dataset import checked_weights
 from wekacs.data.sample import Sample
@@ -126,10 +126,11 @@ class Sampler(Own):
                 raise self._refusal()
             kept = sample.take([])
             if not sample.has_equal_weights():
-                message = (
-                    f"{self.description} does not say which rows it kept, so weights are lost."
+                raise DataError(
+                    f"{self.description} does not say which rows it kept, so their unequal weights "
+                    "would be lost. Choose a sampler that has sample_indices_, or leave the "
+                    "weights out."
                 )
-                warn(ModelWarning, message)
         if len(kept) == len(labels):
             return kept
         return kept.extended(values[:, len(kept) :], labels[len(kept) :], sample.weights.mean())
