@@ -4,8 +4,10 @@ import abc
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, Protocol
 
+import numpy as np
 import numpy.typing as npt
 
+from wekacs.base.errors import UsageError
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
@@ -57,6 +59,29 @@ class Learner(abc.ABC):
     @property
     def gives_probabilities(self) -> bool:
         return True
+
+    @property
+    def has_inner_folds(self) -> bool:
+        """Whether it cross-validates as it fits, and so must not get a row twice."""
+        return False
+
+    def without_copies(self, sample: Sample) -> Sample:
+        """For inner folds: each row once, with the weight of all its copies."""
+        if not self.has_inner_folds:
+            return sample
+        rows = np.column_stack([sample.rows, sample.targets])
+        _, first, copy_of = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+        if len(first) == len(sample):
+            return sample
+        if not self.takes_weights:
+            raise UsageError(
+                f"{self.description} has folds of its own and takes no row weights. Here it would "
+                "get copies of a row on both sides of a fold, which rewards overfitting. Use rus "
+                "or threshold, or a learner that takes sample_weight, or put the technique inside "
+                "the search, as in GridSearchCV(wekacs.Weighting(learner, cost), ...)."
+            )
+        weights, order = np.bincount(copy_of.ravel(), sample.weights), np.argsort(first)
+        return sample.take(first[order]).weighted(weights[order])
 
     @property
     def reads_text(self) -> bool:

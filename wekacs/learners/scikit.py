@@ -15,6 +15,12 @@ from sklearn.utils.validation import has_fit_parameter
 
 from wekacs.bridge.trained import weights_refused
 from wekacs.data.sample import Sample
+from wekacs.learners.inner_folds import (
+    check_searches_scored,
+    has_inner_folds,
+    is_search,
+    weighted_members,
+)
 from wekacs.learners.learner import DEFAULT_SEED, Learner
 from wekacs.learners.scikit_model import ScikitModel
 from wekacs.user_code import fingerprint, one_line
@@ -44,6 +50,10 @@ class ScikitLearner(Learner):
         return hasattr(self.estimator, "predict_proba")
 
     @property
+    def has_inner_folds(self) -> bool:
+        return has_inner_folds(self.estimator)
+
+    @property
     def reads_text(self) -> bool:
         return True
 
@@ -62,7 +72,7 @@ class ScikitLearner(Learner):
         return dataclasses.replace(self, seed=seed)
 
     def fit(self, sample: Sample, seed: int | None = None) -> ScikitModel:
-        sample = sample.labelled()
+        sample = self.without_copies(sample.labelled())
         estimator = reseeded(self.estimator, self.seed if seed is None else seed, seed is not None)
         if not sample.table.predicts_number and len(np.unique(sample.labels)) == 1:
             # MetaCost can relabel every row alike, and many classifiers refuse a single class.
@@ -77,6 +87,7 @@ class ScikitLearner(Learner):
         if labels is None:
             labels = np.array(sample.table.header.target.labels, dtype=object)
         estimator.fit(sample.table.as_given(sample.rows), y, **weights)
+        check_searches_scored(estimator)
         return ScikitModel(estimator, labels)
 
 
@@ -121,4 +132,8 @@ def _weight_argument(estimator: Any) -> str | None:
         name, last = estimator.steps[-1]
         inner = _weight_argument(last)
         return inner and (inner if get_config()["enable_metadata_routing"] else f"{name}__{inner}")
+    if members := weighted_members(estimator):
+        # Each of them is handed the same argument, and only a search hands on a pipeline's.
+        first, *others = {_weight_argument(member) for member in members}
+        return first if not others and (first == "sample_weight" or is_search(estimator)) else None
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wekacs.data.sample import Sample
+from wekacs.learners.inner_folds import check_searches_scored, has_inner_folds
 from wekacs.learners.scikit import describe_estimator, reseeded
 from wekacs.learners.steps import Step, Transform
 from wekacs.user_code import fingerprint
@@ -20,7 +21,11 @@ class Transformer(Step):
         # As in a pipeline: TargetEncoder and its like treat the training rows apart.
         fitted = reseeded(self.transformer, seed)
         made = fitted.fit_transform(sample.X, sample.y)
+        check_searches_scored(fitted)
         return fitted.transform, made
+
+    def _has_inner_folds(self) -> bool:
+        return has_inner_folds(self.transformer)
 
     def _description(self) -> str:
         return describe_estimator(self.transformer)

@@ -51,6 +51,9 @@ class Step(abc.ABC):
             )
         return transform, transform(sample.X)
 
+    def _has_inner_folds(self) -> bool:
+        return False
+
     def _before(self, learner: Learner) -> Learner:
         return Stepped(self, learner)
 
@@ -82,6 +85,10 @@ class Stepped(Learner):
         return self.inner.gives_probabilities
 
     @property
+    def has_inner_folds(self) -> bool:
+        return self.step._has_inner_folds() or self.inner.has_inner_folds
+
+    @property
     def reads_text(self) -> bool:
         return self.inner.reads_text
 
@@ -103,7 +110,8 @@ class Stepped(Learner):
         return dataclasses.replace(self, inner=self.inner.replacing_stock(replace))
 
     def fit(self, sample: Sample, seed: int | None = None) -> Model:
-        sample = sample.labelled()
+        # Behind the step the rows are new ones, and nothing tells which are copies.
+        sample = self.without_copies(sample.labelled())
         step, name = own_copy(self.step), self.step._description()
         transform, made = step._fit_transform(sample, self.seed if seed is None else seed)
         frame = self._learnable(_as_rows(made, len(sample), name))

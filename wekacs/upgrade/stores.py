@@ -23,6 +23,9 @@ _FIRST_TECHNIQUES = (
 _NAMES_A_BOOSTER = re.compile(
     r"\b(AdaC2|CSB2)\b(?!\(|.*-start )|technique='(?i:ada?c2|csb2|rusboost|smoteboost)"
 )
+_HAS_INNER_FOLDS = re.compile(r"[a-z]CV\b|RFECV|Stacking|SequentialFeatureSelector|TargetEncoder")
+_REPEATS_ROWS = re.compile(r"\b(Weighting|MetaCost|AdaC2|AdaCost|CSB2|CostSensitive)\(")
+_KEEP_ROWS_APART = ("none", "threshold", "rus", "underbagging", "smote")
 _OTHER_LEARNERS_REMARK = "  # its other learners"
 _BYTES_A_ROW = 4
 # How each of the files beside a store begins.
@@ -42,6 +45,7 @@ def upgrade_store(database: sqlite3.Connection) -> None:
     _add_split_sizes(database)
     _add_names(database)
     _respell_boosters(database)
+    _disown_leaky_searches(database)
     database.execute(
         "UPDATE datasets SET stem = substr(stem, 1, length(stem) - 4) WHERE stem GLOB '*.dat'"
     )
@@ -134,6 +138,23 @@ def _respell_boosters(database: sqlite3.Connection) -> None:
         database.execute(
             "UPDATE plan_details SET details=? WHERE plan=?", (json.dumps(details), plan)
         )
+
+
+def _disown_leaky_searches(database: sqlite3.Connection) -> None:
+    """A scikit-learn search may have had copies of a row in its folds. It is then run afresh."""
+    query = """
+        SELECT DISTINCT learner, l.key, coalesce(t.key, technique), details
+        FROM names l JOIN cells ON l.kind = 'learner' AND l.name = learner
+            JOIN names t ON t.kind = 'technique' AND t.name = technique
+            JOIN plan_details USING (plan)
+        WHERE l.key GLOB '* #*'"""
+    for name, key, technique, details in database.execute(query).fetchall():
+        if _HAS_INNER_FOLDS.search(key) and (
+            technique.partition("+")[0] not in _KEEP_ROWS_APART
+            or _REPEATS_ROWS.search(key)
+            or json.loads(details)["validation"].startswith("bootstrap")
+        ):
+            _set_key(database, "learner", name, f"unknown {key}")
 
 
 def _set_key(database: sqlite3.Connection, kind: str, name: str, key: str) -> None:
