@@ -210,3 +210,14 @@ def test_text_reaches_a_classifier_that_is_made_for_it():
     model = wekacs.WekaClassifier("NaiveBayesMultinomialText").fit(X, ["bug", "chore"] * 6)
     unseen = pd.DataFrame({"log": ["more docs", "another crash"]})
     assert model.predict(unseen).tolist() == ["chore", "bug"]
+
+
+def test_cost_scorer_gets_the_weights_in_a_dictionary_of_scorers(old):
+    scorer, weights = wekacs.cost_scorer(10), 1.0 + np.arange(len(old)) % 3
+    train, test = next(WekaKFold(2).split(old.X, old.y))
+    scoring = {"cost": scorer, "right": "accuracy"}
+    search = GridSearchCV(J48(), {}, scoring=scoring, refit=False, cv=[(train, test)])
+    found = search.fit(old.X, old.y, sample_weight=weights).cv_results_["mean_test_cost"][0]
+    tree = J48().fit(old.X.iloc[train], old.y.iloc[train], weights[train])
+    X, y = old.X.iloc[test], old.y.iloc[test]
+    assert found == scorer(tree, X, y, weights[test]) != scorer(tree, X, y)

@@ -122,6 +122,10 @@ class CostScorer:
         )
         return float(scores[self.measure])
 
+    def _accept_sample_weight(self) -> bool:
+        """scikit-learn asks this of every scorer in a dictionary."""
+        return True
+
     def get_metadata_routing(self) -> Any:
         request = MetadataRequest(owner="cost_scorer")
         request.score.add_request(param="sample_weight", alias=True)
