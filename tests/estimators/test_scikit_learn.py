@@ -221,3 +221,21 @@ def test_cost_scorer_gets_the_weights_in_a_dictionary_of_scorers(old):
     tree = J48().fit(old.X.iloc[train], old.y.iloc[train], weights[train])
     X, y = old.X.iloc[test], old.y.iloc[test]
     assert found == scorer(tree, X, y, weights[test]) != scorer(tree, X, y)
+
+
+@pytest.mark.filterwarnings("error::wekacs.WekacsWarning")
+def test_a_label_that_differs_only_in_case_is_that_label(mixed):
+    X, y = mixed
+    model = wekacs.WekaClassifier("NaiveBayes").fit(X[["owner"]], y)
+    typed, clean = (
+        pd.DataFrame({"owner": each}) for each in (["DB", "Web ", "db"], ["db", "web", "db"])
+    )
+    np.testing.assert_array_equal(model.predict_proba(typed), model.predict_proba(clean))
+
+
+def test_labels_that_training_kept_apart_stay_apart():
+    X = pd.DataFrame({"area": pd.Categorical(["web", "WEB"] * 10)})
+    model = J48().fit(X, ["no", "yes"] * 10)
+    assert model.predict(X[:2]).tolist() == ["no", "yes"]
+    with pytest.warns(WekacsWarning, match="count as missing: 'Web'"):
+        assert model.predict_proba(pd.DataFrame({"area": ["Web"]})).tolist() == [[0.5, 0.5]]

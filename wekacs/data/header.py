@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.base.errors import DataError, DataWarning, warn
+from wekacs.data.classes import plain_spelling
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import (
     TEXT,
@@ -39,7 +40,11 @@ class Column:
     weight: float = 1.0
 
     def encode(self, given: pd.Series) -> Floats:
-        """Weka's numbers for `given`. Labels match by text; an unknown one becomes missing."""
+        """Weka's numbers for `given`.
+
+        A label is the one with the same text, or else the only one that it differs from just in
+        typing. Any other becomes missing.
+        """
         if self.kind == "nominal":
             return self._encode_labels(given)
         if self.kind == "numeric" and is_plain_number(given.dtype):
@@ -66,6 +71,8 @@ class Column:
         column = as_nominal(given)
         texts = column.cat.categories
         known = pd.Index(self.labels, dtype="str").get_indexer(texts)
+        if (known < 0).any():
+            known = np.where(known < 0, self._typed_otherwise(texts), known)
         codes = column.cat.codes.to_numpy()
         unseen = [
             texts[code] for code in np.flatnonzero(known < 0).tolist() if (codes == code).any()
@@ -78,6 +85,15 @@ class Column:
             )
         numbers: Floats = np.append(np.where(known < 0, np.nan, known), np.nan)[codes]
         return numbers
+
+    def _typed_otherwise(self, texts: Iterable[str]) -> list[int]:
+        places: dict[str, int] = {}
+        for at, plain in enumerate(map(plain_spelling, self.labels)):
+            places[plain] = -1 if plain in places else at
+        return [
+            places.get(plain_spelling(text), places.get(_as_whole_number(text), -1))
+            for text in texts
+        ]
 
     def _converted(self, column: pd.Series) -> pd.Series:
         texts = column.astype(TEXT)
@@ -186,3 +202,12 @@ def _listed(names: Iterable[str]) -> str:
     quoted = [repr(name) for name in names]
     more = f" and {len(quoted) - _MOST_NAMED} more" if len(quoted) > _MOST_NAMED else ""
     return ", ".join(quoted[:_MOST_NAMED]) + more
+
+
+def _as_whole_number(label: str) -> str:
+    """pandas writes the label 1 as 1.0 in a column that has a blank."""
+    try:
+        number = float(label)
+    except ValueError:
+        return label
+    return str(int(number)) if number.is_integer() else label

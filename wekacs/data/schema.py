@@ -9,7 +9,7 @@ import pandas as pd
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.option_names import option
-from wekacs.data.classes import COUNT_LABELS, count_labels, plain_spelling
+from wekacs.data.classes import COUNT_LABELS, count_labels
 from wekacs.data.dataset import Dataset, naming, unused_name
 from wekacs.data.header import ClassAs, Header
 from wekacs.data.identifiers import find_identifiers
@@ -141,7 +141,7 @@ class Schema:
             return np.where(codes < 0, np.nan, codes)
         if exactly:
             self._check_known(given.dropna().unique())
-        meant = pd.Index([self._meant((renamed or {}).get(label, label)) for label in labels])
+        meant = pd.Index([(renamed or {}).get(label, label) for label in labels])
         places, distinct = pd.factorize(meant)
         return column.encode(pd.Series(nominal_column(np.append(places, -1)[codes], distinct)))
 
@@ -182,14 +182,6 @@ class Schema:
             column = pd.to_numeric(column.astype(TEXT), errors="coerce")
         counts: Floats = column.to_numpy(np.float64, na_value=np.nan)
         return counts if (counts[given.notna().to_numpy()] >= 0).all() else None
-
-    def _meant(self, label: str) -> str:
-        labels = self.header.target.labels
-        if label in labels:
-            return label
-        spellings = {plain_spelling(label), _as_whole_number(label)}
-        alike = [own for own in labels if plain_spelling(own) in spellings]
-        return alike[0] if len(alike) == 1 else label
 
     def _check_known(self, labels: Iterable[str]) -> None:
         known = self.header.target.labels
@@ -241,15 +233,6 @@ class Schema:
 def as_saved(reading: Mapping[str, Any]) -> dict[str, Any]:
     """Those options of `read` that say how files were saved, and so hold for a test file too."""
     return {name: reading.get(name) for name in ("missing", "decimal", "encoding")}
-
-
-def _as_whole_number(label: str) -> str | None:
-    """pandas writes the class 1 as 1.0 in a column that has a blank."""
-    try:
-        number = float(label)
-    except ValueError:
-        return None
-    return str(int(number)) if number.is_integer() else None
 
 
 def _are_whole(numbers: Floats) -> bool:
