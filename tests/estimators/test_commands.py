@@ -153,3 +153,8 @@ def test_weka_runs_a_command_unchanged(old, tmp_path):
     assert untimed(done.stdout) == untimed(weka(*words))
     with pytest.raises(UsageError, match="Did you mean 'J48'"):
         run("weka", "J49", "-h")
+
+
+def test_train_writes_wekas_own_format_under_its_name(tmp_path):
+    run("train", "django-4.2", "--out", tmp_path / "a.model", "--weka-model", tmp_path / "b")
+    assert (tmp_path / "a.model").read_bytes() == (tmp_path / "b").read_bytes()

@@ -196,3 +196,16 @@ def test_a_model_that_weka_saved_predicts_by_name(old, new, tmp_path):
     (tmp_path / "m.model").write_bytes(to_bytes(java_class("weka.classifiers.trees.J48")()))
     with pytest.raises(DataError, match="does not hold its training header"):
         load_model(tmp_path / "m.model")
+
+
+@pytest.mark.parametrize("name", ["tree.model", "tree.MODEL", "tree.model.gz"])
+def test_the_name_of_a_weka_model_gives_one(name, old, tmp_path):
+    model, path = wekacs.RUS(cost=5).fit(old), tmp_path / name
+    save_model(model, path)
+    read = java_class("weka.core.SerializationHelper").read
+    if name.endswith(".gz"):
+        path = tmp_path / "unpacked"
+        path.write_bytes(gzip.decompress((tmp_path / name).read_bytes()))
+    assert str(read(str(path)).toString()) == model.to_text()
+    save_model(model, path, format="wekacs")
+    assert load_model(path).cost == 5

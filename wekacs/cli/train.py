@@ -38,7 +38,11 @@ def train(
         typer.Option(metavar="COLUMN", help="Multiply the cost of missing each row by this."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="MODEL", help="Save the model for `wekacs predict`.")
+        Path | None,
+        typer.Option(
+            metavar="MODEL",
+            help="Save the model for `wekacs predict`. A .model is Weka's own, and keeps no costs.",
+        ),
     ] = None,
     weka_model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Export a .model for Weka itself.")
@@ -68,7 +72,7 @@ def train(
     from wekacs.learners.engines import checked_engine
     from wekacs.learners.learner import DEFAULT_SEED
     from wekacs.models import training
-    from wekacs.models.files import Saved, weka_bytes, wekacs_bytes
+    from wekacs.models.files import Saved, names_weka_model, weka_bytes, wekacs_bytes
     from wekacs.models.rules import graphviz_source
     from wekacs.models.summaries import describe_costs, describe_positive, describe_trained
     from wekacs.techniques import Method
@@ -111,10 +115,12 @@ def train(
             f"{chosen.name} over {learner} failed. {describe_failure(error)}"
         ) from None
     contents = {}
-    if out is not None:
+    if out is not None and names_weka_model(out):
+        contents[out] = weka_bytes(fitted, out)
+    elif out is not None:
         contents[out] = wekacs_bytes(Saved.by_command(fitted, learner, cost, positive))
     if weka_model is not None:
-        contents[weka_model] = weka_bytes(fitted)
+        contents[weka_model] = weka_bytes(fitted, weka_model)
     if graphviz is not None:
         contents[graphviz] = graphviz_source(fitted).encode()
     for path, content in contents.items():
@@ -137,8 +143,6 @@ def train(
     lines.append(
         f"Wrote {' and '.join(map(str, contents))}." if contents else "Not saved: give --out MODEL."
     )
-    if out is not None and out.suffix == ".model" and weka_model is None:
-        lines.append("That file is for `wekacs predict`. --weka-model writes one for Weka itself.")
     console.print("\n".join(lines))
 
 

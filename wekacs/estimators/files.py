@@ -17,7 +17,14 @@ from wekacs.estimators.selector import WekaSelector
 from wekacs.estimators.techniques import RUS, CostSensitive, MetaCost, Threshold, Weighting
 from wekacs.estimators.weka_options import OPTION_ARGUMENTS, plain_options
 from wekacs.learners import spelling as learner_spelling
-from wekacs.models.files import Saved, damage_reported, read_model, weka_bytes, wekacs_bytes
+from wekacs.models.files import (
+    Saved,
+    damage_reported,
+    names_weka_model,
+    read_model,
+    weka_bytes,
+    wekacs_bytes,
+)
 from wekacs.models.fitted_model import Fitted
 from wekacs.models.manifest import describe_cost, plain_value, restore_cost
 from wekacs.models.parts import USE_PICKLE
@@ -35,7 +42,9 @@ class _NotDataError(Exception):
     """An argument that is the user's own code, which a file neither holds nor names."""
 
 
-def save_model(model: Any, path: StrPath, *, format: Literal["wekacs", "weka"] = "wekacs") -> None:
+def save_model(
+    model: Any, path: StrPath, *, format: Literal["wekacs", "weka"] | None = None
+) -> None:
     """Write a fitted estimator to a file, whole or not at all.
 
     Parameters
@@ -43,6 +52,7 @@ def save_model(model: Any, path: StrPath, *, format: Literal["wekacs", "weka"] =
     model : one of wekacs's classifiers over Weka learners, a WekaRegressor, WekaClusterer or
         WekaSelector, or a search that refitted one.
     format : "wekacs" keeps costs, options and provenance. "weka" is a .model for Weka itself.
+        By default it is "weka" for a name that ends in .model or .model.gz.
     """
     model = getattr(model, "best_estimator_", model)
     if not isinstance(model, WekaEstimator):
@@ -52,6 +62,8 @@ def save_model(model: Any, path: StrPath, *, format: Literal["wekacs", "weka"] =
         )
     if not hasattr(model, "n_features_in_"):
         raise UsageError(f"This {type(model).__name__} is not fitted yet, so it cannot be saved.")
+    if format is None:
+        format = "weka" if names_weka_model(path) else "wekacs"
     if format not in ("wekacs", "weka"):
         raise unknown_name("model format", format, ["wekacs", "weka"])
     fitted = model._state()
@@ -59,7 +71,9 @@ def save_model(model: Any, path: StrPath, *, format: Literal["wekacs", "weka"] =
         described = _describe(model, fitted)
     except _NotDataError:
         described = _describe(TrainedModel(), fitted)
-    content = weka_bytes(fitted) if format == "weka" else wekacs_bytes(Saved(fitted, described))
+    content = (
+        weka_bytes(fitted, path) if format == "weka" else wekacs_bytes(Saved(fitted, described))
+    )
     with replacing(Path(path).expanduser()) as draft:
         draft.write_bytes(content)
 

@@ -64,8 +64,14 @@ def wekacs_bytes(saved: Saved) -> bytes:
     return content
 
 
-def weka_bytes(fitted: Fitted) -> bytes:
-    return weka_file(as_weka_model(fitted).made, fitted.header)
+def weka_bytes(fitted: Fitted, path: StrPath) -> bytes:
+    """Weka unpacks a file whose name ends in .gz, whatever it holds."""
+    content = weka_file(as_weka_model(fitted).made, fitted.header)
+    return gzip.compress(content, mtime=0) if Path(path).suffix == ".gz" else content
+
+
+def names_weka_model(path: StrPath) -> bool:
+    return Path(path).name.lower().endswith((".model", ".model.gz"))
 
 
 def for_pickle(fitted: Fitted) -> dict[str, Any]:
@@ -170,7 +176,7 @@ def _from_weka(content: bytes, name: str) -> Saved:
 def as_weka_model(fitted: Fitted) -> Trained:
     predictor = fitted.predictor
     if fitted.kind == "selector":
-        raise UsageError("Weka has no .model file for a selector. Save it in wekacs's format.")
+        raise UsageError("Weka has no .model file for a selector. Save it as a .wekacs file.")
     if isinstance(predictor, Ranked):
         predictor = predictor.decider
     # Where one stock model does all the predicting, it needs no package to load.
@@ -182,7 +188,7 @@ def as_weka_model(fitted: Fitted) -> Trained:
     if fitted.recipe is None:
         raise UsageError(
             "This model is not a Weka object, so it cannot be a Weka .model or the wrapper's "
-            "Classifier. Save it in wekacs's format or, if it contains Python objects, with pickle."
+            "Classifier. Save it as a .wekacs file or, if it contains Python objects, with pickle."
         )
     empty = Table.empty(fitted.header)
     return fitted.recipe.assemble(empty, predictor.models, getattr(predictor, "votes", ()))
