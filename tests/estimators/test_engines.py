@@ -126,7 +126,7 @@ def test_rules_drawings_importances_and_the_wrapper_are_stock_wekas(old):
     assert tree.to_graphviz() == stock_tree.to_graphviz()
     assert to_bytes(tree.to_wrapper().jobject) == to_bytes(stock_tree.to_wrapper().jobject)
     forests = (RandomForest(5, engine=engine).fit(old) for engine in ("auto", "weka"))
-    np.testing.assert_array_equal(*(each.feature_importances_ for each in forests))
+    np.testing.assert_array_equal(*(each.weka_importances_ for each in forests))
 
 
 @pytest.mark.parametrize("engine", ["auto", "weka"])
@@ -135,7 +135,7 @@ def test_dates_give_the_forest_of_one_thread_on_many(engine, mixed):
     wekas = RandomForest(300, max_depth=2, engine="weka").fit(*mixed)
     assert fast.to_wrapper().jobject.getNumExecutionSlots() == 8
     np.testing.assert_array_equal(fast.predict_proba(mixed[0]), wekas.predict_proba(mixed[0]))
-    np.testing.assert_array_equal(fast.feature_importances_, wekas.feature_importances_)
+    np.testing.assert_array_equal(fast.weka_importances_, wekas.weka_importances_)
 
 
 @pytest.mark.filterwarnings("ignore:.*look like identifiers")
@@ -203,7 +203,7 @@ def test_what_the_fast_trees_do_not_cover_goes_to_stock_weka(old, builds):
 def test_wekas_object_is_built_once_and_only_for_what_needs_it(old, builds):
     forest, tree = WekaClassifier("rf100 -I 3").fit(old), J48().fit(old)
     assert forest.command_line() and forest.scheme_ and copy.deepcopy(forest).score(old.X, old.y)
-    assert not hasattr(forest, "partial_fit") and not hasattr(tree, "feature_importances_")
+    assert not hasattr(forest, "partial_fit") and not hasattr(tree, "weka_importances_")
     assert forest._tree_html() is None
     GridSearchCV(J48(), {"min_leaf": [2, 9]}, cv=2).fit(old.X, old.y)
     assert builds == []

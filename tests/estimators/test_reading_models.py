@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from sklearn.feature_selection import SelectFromModel
 
 import wekacs
 from tests.support import weka
@@ -14,36 +13,31 @@ from tests.support import weka
 NASTY = "<script>alert('$x$')</script>"
 
 
-def test_importances_are_the_printed_ones(old, tmp_path):
+def test_wekas_importances_are_the_printed_ones(old, tmp_path):
     data = wekacs.Dataset(old.X.join(old.y)[["loc", "class", *old.X.columns[1:]]], target="class")
     wekacs.write(data, tmp_path / "old.arff")
     options = ["-I", 5, "-attribute-importance", "-num-decimal-places", 6, "-c", 2, "-no-cv"]
     printed = weka("weka.classifiers.trees.RandomForest", "-t", tmp_path / "old.arff", *options)
     expected = {name: float(mean) for mean, name in re.findall(r"(\S+) +\( *\d+\)  (\w+)", printed)}
     forest = wekacs.RandomForest(5).fit(data)
-    ours = dict(zip(forest.feature_names_in_, forest.feature_importances_, strict=True))
+    ours = dict(zip(forest.feature_names_in_, forest.weka_importances_, strict=True))
     assert ours == pytest.approx(expected, abs=1e-6)
     assert "importance" not in forest.to_text() + forest.scheme_
     assert "Attribute importance" in wekacs.RandomForest(5, importance=True).fit(data).to_text()
     wekacs.save_model(forest, tmp_path / "m.wekacs")
-    assert wekacs.load_model(tmp_path / "m.wekacs").feature_importances_.tolist() == [
-        *ours.values()
-    ]
+    assert wekacs.load_model(tmp_path / "m.wekacs").weka_importances_.tolist() == [*ours.values()]
 
 
-def test_only_a_single_forest_has_importances(old):
+def test_only_a_single_forest_has_wekas_importances(old):
     forest, X = wekacs.RandomForest(3), old.X
     for model in (wekacs.RUS(forest, 3), wekacs.Weighting(forest, 3), wekacs.Threshold(forest, 3)):
-        assert model.fit(old).feature_importances_.shape == (16,)
+        assert model.fit(old).weka_importances_.shape == (16,)
     assert (
-        wekacs.WekaRegressor("RandomForest -I 3")
-        .fit(X, np.arange(len(X)))
-        .feature_importances_.min()
+        wekacs.WekaRegressor("RandomForest -I 3").fit(X, np.arange(len(X))).weka_importances_.min()
         > 0
     )
-    assert SelectFromModel(forest, max_features=2).fit(X, old.y).get_support().sum() == 2
     for model in (wekacs.J48().fit(old), wekacs.AdaC2(forest, 2, n_estimators=2).fit(old), forest):
-        assert not hasattr(model, "feature_importances_")
+        assert not hasattr(model, "weka_importances_")
 
 
 def test_estimators_take_instances(old, new):

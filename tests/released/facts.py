@@ -148,11 +148,13 @@ def of_model(model, form="frame", asked=None):
         "wrapper": lambda: model.to_wrapper().classname,
         "goes_on": lambda: _after_another_batch(model, X, y),
         "review": lambda: _review(model, X),
+        # The releases gave Weka's own figure under scikit-learn's name.
+        "feature_importances_": lambda: model.weka_importances_,
     }
     for name in (
         *("classes_", "n_features_in_", "feature_names_in_", "scheme_", "pos_label_"),
         *("cost_matrix_", "provenance_", "sample_indices_", "estimator_weights_"),
-        *("estimator_errors_", "candidates_", "feature_importances_"),
+        *("estimator_errors_", "candidates_"),
         *("labels_", "n_clusters_", "cluster_centers_", "selected_", "scores_", "ranking_"),
     ):
         questions[name] = lambda name=name: getattr(model, name)

@@ -1,4 +1,4 @@
-"""Weka's RandomForest: the importance of each column, and when its threads are safe."""
+"""Weka's RandomForest: its trees, its own importances, and when its threads are safe."""
 
 import contextlib
 from collections.abc import Iterator
@@ -43,23 +43,26 @@ def on_one_thread_for_dates(classifier: Any, header: Header) -> Iterator[None]:
         part.setNumExecutionSlots(slots)
 
 
-def check_is_forest(classifier: Any) -> None:
-    if not isinstance(unwrapped(classifier), java_class(RANDOM_FOREST)):
-        raise AttributeError("Only a single RandomForest has feature_importances_.")
+def is_forest(classifier: Any) -> bool:
+    return isinstance(unwrapped(classifier), java_class(RANDOM_FOREST))
 
 
-def importances(classifier: Any, header: Header) -> Floats:
-    """The mean decrease of impurity at the nodes that test each column.
+def trees_of(classifier: Any) -> list[Any]:
+    forest = unwrapped(classifier)
+    # Before Weka 3.8 a forest holds a Bagging, and is none itself.
+    return list(field_of(field_of(forest, "m_bagger") or forest, "m_Classifiers"))
+
+
+def weka_importances(classifier: Any, header: Header) -> Floats:
+    """A forest's mean decrease of impurity at the nodes that test each column, however small.
 
     Raises AttributeError, by which scikit-learn knows that an estimator has none.
     """
-    check_is_forest(classifier)
-    forest = unwrapped(classifier)
-    if not hasattr(forest, "setComputeAttributeImportance"):
-        raise AttributeError(f"Weka {weka_version()} has no feature_importances_. 3.8 has.")
-    by_tree = [tree.getImpurityDecreases() for tree in field_of(forest, "m_Classifiers")]
+    if not hasattr(unwrapped(classifier), "setComputeAttributeImportance"):
+        raise AttributeError(f"Weka {weka_version()} has no weka_importances_. 3.8 has.")
+    by_tree = [tree.getImpurityDecreases() for tree in trees_of(classifier)]
     if any(sums is None for sums in by_tree):
-        raise AttributeError("This forest was saved without feature_importances_. Fit it again.")
+        raise AttributeError("This forest was saved without weka_importances_. Fit it again.")
     decreases, nodes = np.sum([np.array(sums) for sums in by_tree], axis=0).T
     means: Floats = np.delete(decreases / np.maximum(nodes, 1), header.columns.index(header.target))
     return means

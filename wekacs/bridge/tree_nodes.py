@@ -10,12 +10,13 @@ import numpy as np
 
 from wekacs.bridge.calls import java_errors
 from wekacs.bridge.classifiers import J48, RANDOM_TREE, WekaModel
+from wekacs.bridge.forests import is_forest, trees_of
 from wekacs.bridge.jvm import java_class
 from wekacs.bridge.reflection import field_of, unwrapped
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs.arithmetic import TOLERANCE
 from wekacs.data.header import Header
-from wekacs.data.kinds import Floats
+from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.table import Table
 
@@ -41,24 +42,41 @@ class Leaf:
     class_weights: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """A tree's nodes, each after its parent. The root's parent and a leaf's column are -1.
+
+    A leaf's `contents` are its class weights, or the weight and mean of a number. Others have 0.
+    """
+
+    parents: Ints
+    columns: Ints
+    contents: Floats
+
+
 _Branches = list[tuple[Condition, Any]]
 
 
 def leaves(model: WekaModel, header: Header) -> list[Leaf] | None:
     """In the order of Weka's text. None unless the model is a J48, REPTree or RandomTree."""
     with java_errors("read the tree"):
-        name = unwrapped(model.specimen).getClass().getName()
-        if name not in (J48, RANDOM_TREE, _REP_TREE):
+        if not _is_readable(model.specimen):
             return None
-        tree = unwrapped(model.classifier)
-        if name == J48:
-            row = instances_of(Sample.whole(Table(header, np.zeros((len(header.columns), 1)))))
-            read = functools.partial(_j48_node, probe=row.instance(0))
-            return list(_walk(field_of(tree, "m_root"), read, header))
-        if field_of(tree, "m_zeroR", "m_ZeroR") is not None:
+        root, read = _root_and_reader(unwrapped(model.classifier), header)
+        return None if root is None else list(_walk(root, read, header))
+
+
+def nodes_by_tree(model: WekaModel, header: Header) -> list[Nodes] | None:
+    """None unless the model is a J48, REPTree, RandomTree or RandomForest."""
+    with java_errors("read the trees"):
+        if is_forest(model.specimen):
+            trees = trees_of(model.classifier)
+        elif _is_readable(model.specimen):
+            trees = [unwrapped(model.classifier)]
+        else:
             return None
-        # In Weka 3.6 a RandomTree is its own root.
-        return list(_walk(field_of(tree, "m_Tree") or tree, _plain_node, header))
+        roots = (_root_and_reader(tree, header) for tree in trees)
+        return [_nodes(root, read, header) for root, read in roots if root is not None]
 
 
 def graphviz(model: WekaModel) -> str | None:
@@ -76,6 +94,47 @@ def is_tree(classifier: Any) -> bool:
 def _draws_a_tree(classifier: Any) -> bool:
     drawable = java_class("weka.core.Drawable")
     return isinstance(classifier, drawable) and classifier.graphType() == drawable.TREE
+
+
+def _is_readable(classifier: Any) -> bool:
+    return unwrapped(classifier).getClass().getName() in (J48, RANDOM_TREE, _REP_TREE)
+
+
+def _root_and_reader(tree: Any, header: Header) -> tuple[Any, Any]:
+    """With no column to test, Weka grows no root."""
+    if tree.getClass().getName() == J48:
+        row = instances_of(Sample.whole(Table(header, np.zeros((len(header.columns), 1)))))
+        return field_of(tree, "m_root"), functools.partial(_j48_node, probe=row.instance(0))
+    if field_of(tree, "m_zeroR", "m_ZeroR") is not None:
+        return None, None
+    # In Weka 3.6 a RandomTree is its own root.
+    return field_of(tree, "m_Tree") or tree, _plain_node
+
+
+def _nodes(root: Any, read: Any, header: Header) -> Nodes:
+    classes = len(header.target.labels)
+    found, columns, contents = [(-1, root)], [], []
+    for at, (_, node) in enumerate(found):
+        branches, held = read(node, header)
+        found += [(at, child) for _, child in branches]
+        columns.append(branches[0][0].column if branches else -1)
+        if not (branches or classes):
+            held = _weight_and_mean(node)
+        contents.append(np.zeros(classes or 2) if held is None else np.array(held))
+    parents = [parent for parent, _ in found]
+    return Nodes(np.array(parents, np.int32), np.array(columns, np.int32), np.array(contents))
+
+
+def _weight_and_mean(leaf: Any) -> tuple[float, float] | None:
+    mean, grown = (
+        field_of(leaf, "m_ClassDistribution", "m_ClassProbs"),
+        field_of(leaf, "m_Distribution"),
+    )
+    if mean is None or grown is None:
+        return None
+    # A REPTree's mean is also of the rows that it held out for pruning.
+    held_out = field_of(leaf, "m_HoldOutDist")
+    return grown[1] + (0 if held_out is None else held_out[0]), mean[0]
 
 
 def _walk(root: Any, read: Any, header: Header) -> Iterator[Leaf]:

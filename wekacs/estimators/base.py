@@ -16,7 +16,7 @@ from wekacs.base.arguments import one_of
 from wekacs.base.errors import UsageError
 from wekacs.base.public import public
 from wekacs.base.shell import shell_command
-from wekacs.bridge.forests import check_is_forest, importances
+from wekacs.bridge.forests import is_forest, weka_importances
 from wekacs.bridge.updating import training_flags
 from wekacs.bridge.wrapper import wrapped
 from wekacs.costs import Cost, CostMatrix
@@ -31,6 +31,7 @@ from wekacs.explorer.question import one_cost
 from wekacs.learners.engines import ENGINES, ChoosesEngine, engine_of
 from wekacs.models.files import as_weka_model
 from wekacs.models.fitted_model import Fitted, HoldsModel, fitted_in
+from wekacs.models.importances import impurity_importances
 from wekacs.models.rules import deciding_rules, graphviz_source, rule_table, single_model
 from wekacs.models.tree_page import tree_page
 from wekacs.options.declaring import takes_options
@@ -85,10 +86,21 @@ class Predicting(WekaEstimator):
 
     @property
     def feature_importances_(self) -> Floats:
+        """Of a tree or a RandomForest: each column's share of the impurity that is removed."""
+        shares = impurity_importances(self._state())
+        if shares is None:
+            raise AttributeError(
+                "Only a single J48, REPTree, RandomTree or RandomForest has feature_importances_."
+            )
+        return shares
+
+    @property
+    def weka_importances_(self) -> Floats:
         """Of a RandomForest: what Weka's -attribute-importance prints, unrounded."""
         model = single_model(self._state())
-        check_is_forest(model and model.specimen)
-        return importances(model and model.classifier, self._fitted.header)
+        if model is None or not is_forest(model.specimen):
+            raise AttributeError("Only a single RandomForest has weka_importances_.")
+        return weka_importances(model.classifier, self._fitted.header)
 
     @property
     def _repr_html_(self) -> Callable[[], str]:

@@ -211,7 +211,7 @@ class RandomForest(LearnerEstimator):
     backfitting_folds : hold out one of this many parts to fit the leaves; None does not (-N).
     break_ties_randomly : among equally good columns (-B).
     out_of_bag : add the out-of-bag error to `to_text()` (-O).
-    importance : add `feature_importances_` to `to_text()` (-attribute-importance).
+    importance : add `weka_importances_` to `to_text()` (-attribute-importance).
     n_jobs : threads; -1 is one a core (-num-slots).
     random_state : the seed (-S).
     engine : "auto" grows the same trees faster where it can; "weka" always runs stock Weka.
