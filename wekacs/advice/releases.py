@@ -17,6 +17,7 @@ from wekacs.costs import positive_class
 from wekacs.data import Dataset, as_column
 from wekacs.data.kinds import Ints
 from wekacs.data.mined import a_window_apart
+from wekacs.data.other_frames import is_frame
 from wekacs.data.sample import Sample
 from wekacs.study.sources import ListedSet, has_labels, is_path, sources_of, unlabelled_note
 from wekacs.validation import Parts, Subject
@@ -141,7 +142,9 @@ def lists_releases(X: Any) -> bool:
     """Whether `X` is a folder, a file or a list of data sets, and not a table."""
     if not isinstance(X, list | tuple):
         return is_path(X)
-    return bool(X) and all(is_path(each) or isinstance(each, Dataset | pd.DataFrame) for each in X)
+    return bool(X) and all(
+        is_path(each) or isinstance(each, Dataset) or is_frame(each) for each in X
+    )
 
 
 def _tell_apart(sets: Sequence[Dataset]) -> None:

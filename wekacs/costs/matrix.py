@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, cast
 
 import numpy as np
 import numpy.typing as npt
@@ -16,6 +16,7 @@ from wekacs.base.encoding import decode
 from wekacs.base.errors import ModelWarning, UsageError, unknown_name, warn
 from wekacs.base.public import public
 from wekacs.data.kinds import Floats, label_text, number_text
+from wekacs.data.other_frames import as_pandas, is_frame
 
 _INLINE_EXAMPLE = '"[0 1; 10 0]"'
 _LARGEST = 1e100
@@ -33,6 +34,7 @@ class CostMatrix:
     """
 
     def __init__(self, values: npt.ArrayLike, labels: Iterable[object] | None = None) -> None:
+        values = as_pandas(values)
         if isinstance(values, pd.DataFrame) and labels is None:
             values, labels = _split_frame(values)
         self.values = _checked_matrix(values)
@@ -142,8 +144,8 @@ def parsed_cost(cost: Cost) -> float | Mapping[Any, float] | CostMatrix:
     """Text is Weka's inline matrix, costs by name such as "fp=25,nfp=1", or a .cost file's path."""
     if isinstance(cost, str | os.PathLike):
         return _from_text(os.fspath(cost))
-    if isinstance(cost, list | tuple | np.ndarray | pd.DataFrame):
-        return CostMatrix(cost)
+    if isinstance(cost, list | tuple | np.ndarray) or is_frame(cost):
+        return CostMatrix(cast(Any, cost))
     return cost
 
 

@@ -18,6 +18,7 @@ from wekacs.data.carried_classes import carry_classes
 from wekacs.data.classes import COUNT_LABELS, class_column
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import Floats, as_floats, as_frame, as_nominal, kind_of, kind_of_dtype
+from wekacs.data.other_frames import as_pandas
 from wekacs.data.overview import overview
 from wekacs.data.positive import positive_class
 from wekacs.data.roles import By, Role, Roles, Target, Use
@@ -64,6 +65,7 @@ class Dataset:
         sparse_rows: npt.ArrayLike | None = None,
         credit: str | None = None,
     ) -> None:
+        frame = as_pandas(frame)
         if not len(frame.columns):
             raise DataError("The table has no columns.")
         self.frame = as_frame(frame).reset_index(drop=True)

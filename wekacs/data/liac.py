@@ -9,6 +9,7 @@ import pandas as pd
 from wekacs.base.errors import DataError, DataWarning, warn
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import TEXT, kind_of, label_text, nominal_column
+from wekacs.data.other_frames import as_pandas
 from wekacs.data.reading import from_frame
 
 # A cell that a sparse row does not list.
@@ -17,6 +18,7 @@ _LEFT_OUT = object()
 
 def to_liac(data: Dataset | pd.DataFrame) -> dict[str, Any]:
     """liac-arff's dictionary. It has no dates or weights: dates become ISO text, with a warning."""
+    data = as_pandas(data)
     if isinstance(data, pd.DataFrame):
         data = from_frame(data)
     lost = ["weights"] if (data.weights != 1).any() or data.column_weights else []

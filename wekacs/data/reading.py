@@ -23,6 +23,7 @@ from wekacs.data.history import set_history
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import as_column, as_nominal, kind_of
 from wekacs.data.options import Options, split_names
+from wekacs.data.other_frames import as_pandas
 from wekacs.data.quality import without_leaks
 from wekacs.data.roles import (
     IGNORED,
@@ -78,6 +79,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
 
 
 def _read(source: Any, options: Options, limits: Limits, encoding: str | None) -> Dataset:
+    source = as_pandas(source)
     if isinstance(source, pd.DataFrame | Dataset):
         data = _from_memory(source, options)
         return _arranged(data, options, data.name)

@@ -15,6 +15,7 @@ from wekacs.data.header import ClassAs, Header
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import TEXT, Floats, as_column, as_nominal, codes_of, kind_of, nominal_column
 from wekacs.data.labels import truth_of
+from wekacs.data.other_frames import as_pandas
 from wekacs.data.reading import read_with_labels
 from wekacs.data.roles import NAMES_ROWS, NO_TARGET, By, Roles, Target
 
@@ -101,7 +102,7 @@ class Schema:
         class that is joined from several columns says faulty for the label that does so itself, or
         else for the `positive` one. For `renamed` and `exactly`, see `targets`.
         """
-        data = self._read(source, target, set(filter(None, numbers)), reading)
+        data = self._read(as_pandas(source), target, set(filter(None, numbers)), reading)
         name, frame = target or self.roles.target.name, data.frame
         joined = () if target else data.roles.target.joined_from
         if joined and self.target_kind == "labels":

@@ -23,6 +23,7 @@ from wekacs.data.formats.suffixes import NOT_WRITTEN, suffix_of, without_packing
 from wekacs.data.identifiers import identifies_rows
 from wekacs.data.kinds import as_nominal, kind_of
 from wekacs.data.mined import Mined
+from wekacs.data.other_frames import as_pandas
 from wekacs.data.reading import from_frame
 
 _FORMATS = ("arff", "csv", "tsv")
@@ -53,6 +54,7 @@ def write(
     format = choose_format(path, format)
     if format != "arff" and (sparse or comment):
         raise UsageError(f"Only ARFF has sparse rows and comments, not {format.upper()}.")
+    data = as_pandas(data)
     if isinstance(data, pd.DataFrame):
         data = _from_frame(data, path)
     elif not isinstance(data, Dataset):

@@ -33,6 +33,7 @@ from wekacs.data.dataset import checked_weights, unused_name
 from wekacs.data.header import Header
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, Ints, kind_of_dtype
+from wekacs.data.other_frames import as_pandas
 from wekacs.data.roles import By
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
@@ -80,8 +81,8 @@ def _like(own: pd.Series, added: pd.Series) -> pd.Series:
 
 
 def unwrapped_data(X: Any) -> Any:
-    """The wrapper's Instances as a Dataset, and any other X as it is."""
-    return from_instances(X) if is_instances(X) else X
+    """The wrapper's Instances as a Dataset, any data frame as pandas', and another X as it is."""
+    return from_instances(X) if is_instances(X) else as_pandas(X)
 
 
 def check_alone(y: Any, sample_weight: Any) -> None:
@@ -164,7 +165,7 @@ def training_of(
     `costs` are an estimator's cost and pos_label, which must reach the class that they mean.
     `taken_along` is its `_caller_labels`.
     """
-    X = unwrapped_data(X)
+    X, y = unwrapped_data(X), as_pandas(y)
     if isinstance(X, Dataset):
         check_alone(y, sample_weight)
         return Training.of(as_dataset(X, ignore=None if left_out is None else [left_out]))
@@ -190,19 +191,20 @@ def training_of_numbers(X: Any, y: Any, sample_weight: Any, strings: bool) -> Tr
         check_alone(y, sample_weight)
         _numbers(data.frame[data.target], f"Column {data.target!r}")
         return Training.of(data, "number")
-    frame = learnable(as_table(X), strings)
+    frame, y = learnable(as_table(data), strings), as_pandas(y)
     targets = checked_numbers(y, len(frame))
     frame = frame.assign(**{_free_name(frame, targets, y): targets})
-    data = Dataset(frame, _as_array(sample_weight), identifiers=())
-    return Training.of(data, "number", has_names(X))
+    joined = Dataset(frame, _as_array(sample_weight), identifiers=())
+    return Training.of(joined, "number", has_names(data))
 
 
 def training_without_target(X: Any, sample_weight: Any, strings: bool) -> Training:
     """A Dataset's class is left out, as is that of Instances which have one."""
     data = unwrapped_data(X)
     if not isinstance(data, Dataset):
-        data = Dataset(learnable(as_table(X), strings), _as_array(sample_weight), identifiers=())
-        return Training.of(data, "feature", has_names(X))
+        frame = learnable(as_table(data), strings)
+        whole = Dataset(frame, _as_array(sample_weight), identifiers=())
+        return Training.of(whole, "feature", has_names(data))
     check_alone(None, sample_weight)
     if is_instances(X) and not has_class(X):
         return Training.of(data, "feature")
@@ -219,8 +221,8 @@ def as_table(X: Any) -> pd.DataFrame:
     """Any X as a DataFrame. Columns without names are called x0, x1 and so on."""
     if isinstance(X, str | os.PathLike):
         raise UsageError(f"X must be a table. Read the file first: wekacs.read({str(X)!r}).")
-    if has_names(X):
-        return X if isinstance(X, pd.DataFrame) else pd.DataFrame({n: X[n] for n in X.columns})
+    if isinstance(X, pd.DataFrame) and has_names(X):
+        return X
     if not isinstance(X, pd.DataFrame):
         if hasattr(X, "toarray"):
             X = X.toarray()
@@ -233,8 +235,9 @@ def as_table(X: Any) -> pd.DataFrame:
 
 def has_names(X: Any) -> bool:
     """pandas' default numbering is a position, not a name."""
-    columns = getattr(X, "columns", None)
-    return columns is not None and not (isinstance(columns, pd.RangeIndex) and columns.step == 1)
+    if not isinstance(X, pd.DataFrame):
+        return False
+    return not (isinstance(X.columns, pd.RangeIndex) and X.columns.step == 1)
 
 
 def learnable(frame: pd.DataFrame, strings: bool) -> pd.DataFrame:
@@ -269,6 +272,7 @@ def checked_classes(y: Any) -> pd.Categorical:
         raise DataError("Classification requires y to be passed, but the target y is None.")
     if isinstance(y, str):
         raise UsageError(f"y must hold the label of each row, not a name such as {y!r}.")
+    y = as_pandas(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     if not isinstance(y, pd.Series | pd.Categorical) and not _is_flat_list(y):
@@ -294,6 +298,7 @@ def y_column(y: Any) -> pd.Series:
         raise DataError("This estimator requires y to be passed, but the target y is None.")
     if isinstance(y, str):
         raise UsageError(f"y must hold the value of each row, not a name such as {y!r}.")
+    y = as_pandas(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     return pd.Series(y if isinstance(y, pd.Series | pd.Categorical) else column_or_1d(y, warn=True))

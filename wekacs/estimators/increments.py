@@ -12,6 +12,7 @@ from wekacs.bridge.updating import is_updateable
 from wekacs.data import Dataset, label_text
 from wekacs.data.dataset import checked_weights
 from wekacs.data.kinds import Ints
+from wekacs.data.other_frames import as_pandas
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.estimators.conversion import (
@@ -39,7 +40,7 @@ def partially_fitted(
     estimator: Any, X: Any, y: Any, sample_weight: Any, classes: Any = None
 ) -> Fitted:
     """The model of `estimator`, or else a new one, once it has also learned from these rows."""
-    X = unwrapped_data(X)
+    X, y = unwrapped_data(X), as_pandas(y)
     if (fitted := fitted_in(estimator)) is None:
         fitted, sample = _begun(estimator, X, y, sample_weight, classes)
     else:

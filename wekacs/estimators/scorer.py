@@ -18,6 +18,7 @@ from wekacs.costs.by_row import miss_factors
 from wekacs.costs.stated import is_ratio, stated_costs
 from wekacs.data import label_text
 from wekacs.data.dataset import checked_weights
+from wekacs.data.other_frames import as_pandas
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.callers import CallerLabels, caller_labels
 from wekacs.estimators.conversion import checked_classes
@@ -95,6 +96,7 @@ class CostScorer:
         X: Any = None,
         estimator: Any = None,
     ) -> float:
+        X, y = as_pandas(X), as_pandas(y)
         classes, ours = checked_classes(y), _our_classifier(estimator)
         check_consistent_length(classes, predicted)
         weights = checked_weights(sample_weight, len(classes))

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data import Dataset, as_dataset, catalogue
 from wekacs.data.folders import data_files, is_folder
+from wekacs.data.other_frames import is_frame
 from wekacs.options.declaring import Option, declared
 from wekacs.options.read import SetReadOptions
 from wekacs.validation.projects import check_folder_order
@@ -66,7 +66,7 @@ def sources_of(data: Any) -> Iterator[ListedSet]:
 
 def as_list(value: Any) -> list[Any]:
     """From one value or several."""
-    single = isinstance(value, str | bytes | Mapping | pd.DataFrame) or hasattr(value, "read")
+    single = isinstance(value, str | bytes | Mapping) or is_frame(value) or hasattr(value, "read")
     return [value] if single or not isinstance(value, Iterable) else list(value)
 
 
