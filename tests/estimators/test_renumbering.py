@@ -8,16 +8,28 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import BaggingClassifier, StackingClassifier, VotingClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    StackingClassifier,
+    VotingClassifier,
+)
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score, roc_auc_score
-from sklearn.model_selection import TunedThresholdClassifierCV, cross_val_predict, cross_val_score
-from sklearn.multiclass import OneVsRestClassifier
+from sklearn.model_selection import (
+    GridSearchCV,
+    TunedThresholdClassifierCV,
+    cross_val_predict,
+    cross_val_score,
+)
+from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier, OutputCodeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import LabelEncoder, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
 import wekacs
+from tests.cluster import scheduler_in, workers
 from tests.support import ROOT, raw_file
 from wekacs import UsageError, Weighting, WekacsWarning, WekaKFold
 
@@ -60,6 +72,7 @@ def inside(model):
         "calibrated once": CalibratedClassifierCV(piped, cv=2, ensemble=False).fit,
         "bagging": BaggingClassifier(model, 2, bootstrap=False).fit,
         "one against the rest": OneVsRestClassifier(model).fit,
+        "one against one": OneVsOneClassifier(model).fit,
         "predicted": lambda X, y: cross_val_predict(model, X, y, cv=2, method="predict_proba"),
     }
 
@@ -150,7 +163,7 @@ def test_costs_inside_a_weka_scheme_keep_their_class(scheme, old):
     model = wekacs.WekaClassifier(scheme)
     voting = VotingClassifier([("w", model)]).fit(old.X, old.y)
     assert voting.predict(old.X).tolist() == model.fit(old.X, old.y).predict(old.X).tolist()
-    with pytest.warns(WekacsWarning, match="read in their sorted order: fp, nfp"):
+    with pytest.raises(UsageError, match="their order is lost"):
         voting.fit(old.X.to_numpy(), old.y)
 
 
@@ -175,16 +188,10 @@ def test_a_boolean_target_means_what_it_says_inside_voting(half):
     assert voting.predict(half.X).all()
 
 
-@pytest.mark.parametrize("labels", ["ab" * 10, "ab" * 9 + "aa"])
+@pytest.mark.parametrize("labels", ["ab" * 10, "ab" * 9 + "bb"])
 def test_the_users_own_1_is_positive_whatever_x_carries(labels):
     data = wekacs.Dataset(pd.DataFrame({"x": [0.5] * 20, "c": pd.Categorical(list(labels))}))
     assert Weighting(cost=10).fit(data.X, (data.y == "a").astype(int)).pos_label_ == 1
-
-
-def test_numbers_that_may_be_the_users_own_are_not_overruled_in_silence(half):
-    with pytest.warns(WekacsWarning, match="taken to be 'fp', which is 0 here"):
-        model = Weighting(cost=10).fit(half.X, (half.y == "nfp").astype(int))
-    assert model.pos_label_ == 0
 
 
 def test_cross_val_predict_gives_the_probabilities_of_each_fold(old):
@@ -214,20 +221,120 @@ def test_a_wrong_name_is_refused_among_the_real_ones(half):
         VotingClassifier([("w", Weighting(cost=10, pos_label="fpp"))]).fit(half.X, half.y)
 
 
-def test_a_matrix_without_labels_is_pointed_out_where_their_order_is_lost(half):
-    with pytest.warns(WekacsWarning, match="read in their sorted order: fp, nfp"):
+def test_a_matrix_without_labels_is_refused_where_their_order_is_lost(half):
+    with pytest.raises(UsageError, match="their order is lost"):
         VotingClassifier([("w", Weighting(cost="[0 1; 10 0]"))]).fit(half.X.to_numpy(), half.y)
 
 
-def test_numbers_of_unknown_origin_with_1_as_a_clear_majority_are_refused(old):
-    X, y = old.X.to_numpy(), (old.y == "nfp").astype(int)
-    with pytest.raises(UsageError, match=r"The class 1 is 90%.*pos_label"):
-        Weighting(cost=10).fit(X, y)
+@pytest.mark.parametrize("ones", [13, 22])
+def test_the_users_own_numbers_are_refused_where_1_is_the_commoner(ones, half):
+    X, y, model = half.X.to_numpy(), (np.arange(24) < ones).astype(int), Weighting(cost=10)
+    for fit in (model.fit, VotingClassifier([("w", model)]).fit):
+        with pytest.raises(UsageError, match=r"The class 1 is \d+%.*pos_label.*booleans"):
+            fit(X, y)
     with pytest.raises(UsageError, match=r"Unknown class label 'fp'.*numbers the labels"):
         Weighting(cost=10, pos_label="fp").fit(X, y)
+    assert Weighting(cost=10, pos_label=1).fit(X, y).pos_label_ == 1
+    assert model.fit(X, y == 1).pos_label_ is True
+    # Rows count, and not their weights.
+    assert model.fit(X, 1 - y, np.where(y, 1, 20)).pos_label_ == 1
 
 
-@pytest.mark.parametrize("name", ["xalan-2.5.csv", "xalan-2.7.csv", "ant-1.7.csv"])
+def test_wrappers_that_keep_the_numbers_are_not_refused(old):
+    X, y, model = old.X, old.is_positive.astype(int), Weighting(GaussianNB(), cost=10)
+    assert AdaBoostClassifier(model, n_estimators=2).fit(X, y).estimators_[0].pos_label_ == 1
+    with joblib.parallel_config("threading", n_jobs=2):
+        assert cross_val_predict(model, X, y, cv=6).any()
+        assert OneVsRestClassifier(model).fit(X, y).estimators_[0].pos_label_ == 1
+
+
+def test_x_holds_no_rows_label(half, tmp_path):
+    turned = wekacs.Dataset(half.frame.assign(bug=1 - half.frame["bug"]))
+    for name, data in (("one", half), ("other", turned)):
+        data.X.to_parquet(tmp_path / name)
+    assert (tmp_path / "one").read_bytes() == (tmp_path / "other").read_bytes()
+
+
+@pytest.fixture(scope="module", params=["lucene-2.2.csv", "xalan-2.7.csv"])
+def mostly_faulty(request):
+    data = wekacs.read(raw_file(request.param))
+    assert data.is_positive.mean() > 0.55
+    return data
+
+
+@pytest.fixture(scope="module", params=["sequential", "threading", "loky", "dask"])
+def backend(request, tmp_path_factory):
+    if request.param != "dask":
+        yield request.param
+        return
+    distributed, folder = pytest.importorskip("distributed"), tmp_path_factory.mktemp("dask")
+    # With one worker, joblib would run every task here.
+    with (
+        scheduler_in(folder) as address,
+        workers(address, folder, {}, {}),
+        distributed.Client(address),
+    ):
+        yield "dask"
+
+
+def recall_inside(way, model, X, y, backend):
+    """Of the faulty class, by the wrapper's own answers."""
+    faulty = y if y.dtype == bool else y == "fp"
+    with joblib.parallel_config(backend, n_jobs=2):
+        if way == "predicted":
+            # More folds than joblib sends at first.
+            risks = cross_val_predict(model, X, y, cv=6, method="predict_proba")
+            return (risks[:, int(y.dtype == bool)] > 0.5)[faulty].mean()
+        wrapper = inside(model)[way](X, y)
+    member = wrapper.final_estimator_ if way == "stacking, last" else wrapper.estimators_[0]
+    rows = wrapper.transform(X) if way == "stacking, last" else X
+    return (member.predict(rows) == int(y.dtype == bool))[faulty].mean()
+
+
+@pytest.mark.parametrize("way", [way for way in inside(None) if "calibrated" not in way])
+def test_every_wrapper_is_right_or_refuses_where_most_are_faulty(way, backend, mostly_faulty):
+    X, y = mostly_faulty.X[["loc", "wmc"]].to_numpy(), mostly_faulty.y.to_numpy()
+    model = Weighting(DecisionTreeClassifier(max_depth=1), cost=200)
+    if "against" in way and backend != "sequential":
+        with pytest.raises(UsageError, match=r"booleans.*pos_label"):
+            recall_inside(way, model, X, y, backend)
+        assert recall_inside(way, clone(model).set_params(pos_label=0), X, y, backend) > 0.9
+    else:
+        assert recall_inside(way, model, X, y, backend) > 0.9
+    assert recall_inside(way, model, X, y == "fp", backend) > 0.9
+
+
+def test_output_codes_take_no_costs(backend, mostly_faulty):
+    X, y, tree = mostly_faulty.X, mostly_faulty.y, DecisionTreeClassifier(max_depth=1)
+    for pos_label in (None, 0):
+        codes = OutputCodeClassifier(
+            Weighting(tree, 200, pos_label=pos_label), random_state=1, code_size=3
+        )
+        with joblib.parallel_config(backend, n_jobs=2), pytest.raises(UsageError, match="random"):
+            codes.fit(X, y)
+    around = Weighting(OutputCodeClassifier(tree, random_state=1, code_size=3), 200).fit(X, y)
+    assert recall_score(y, around.predict(X), pos_label="fp") > 0.9
+
+
+def test_label_encoders_numbers_are_refused_where_most_are_faulty(mostly_faulty):
+    with pytest.raises(UsageError, match=r"either may stand for 'fp'.*pos_label"):
+        Weighting(cost=10).fit(mostly_faulty.X, LabelEncoder().fit_transform(mostly_faulty.y))
+
+
+def test_a_label_that_is_a_number_is_not_taken_for_a_workers_number(half):
+    wrapper = OneVsRestClassifier(Weighting(GaussianNB(), 10, pos_label=1), n_jobs=2)
+    with joblib.parallel_config("threading"), pytest.raises(UsageError, match="does not show"):
+        wrapper.fit(half.X, np.where(half.y == "fp", 1, 2))
+
+
+def test_cost_scorer_looks_behind_the_numbers_of_a_model_without_costs(mostly_faulty):
+    X, y, tree = mostly_faulty.X[["loc", "wmc"]], mostly_faulty.y, wekacs.J48()
+    search = GridSearchCV(tree, {}, scoring=wekacs.cost_scorer(10), cv=2)
+    inner = VotingClassifier([("s", search)]).fit(X, y).estimators_[0]
+    assert inner.best_score_ == search.fit(X, y).best_score_
+
+
+@pytest.mark.parametrize("name", ["xalan-2.5.csv", "ant-1.7.csv"])
 def test_a_plain_0_and_1_target_works_in_silence(name):
     data = wekacs.read(raw_file(name))
     y = data.is_positive.astype(int)
@@ -237,13 +344,6 @@ def test_a_plain_0_and_1_target_works_in_silence(name):
         alone = Weighting(cost=10).fit(data.X, y)
     assert voting.estimators_[0].pos_label_ == alone.pos_label_ == 1
     assert recall_score(y, alone.predict(data.X)) > 0.95
-
-
-def test_a_shuffled_x_with_a_new_index_misleads_nobody(half):
-    order = np.random.default_rng(0).permutation(len(half))
-    X = half.X.iloc[order].reset_index(drop=True)
-    y = half.is_positive.astype(int).to_numpy()[order]
-    assert Weighting(cost=10).fit(X, y).pos_label_ == 1
 
 
 def test_a_renumbered_model_is_saved_with_both_its_numbers_and_names(half, tmp_path):

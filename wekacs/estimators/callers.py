@@ -1,81 +1,67 @@
-"""The labels that the scikit-learn estimators calling us have renumbered, read off the stack.
+"""Whether one of scikit-learn's wrappers has numbered the labels, read off the stack.
 
-A worker of `n_jobs` has no such callers on its stack. But it is sent a clone, which is made where
-they can be seen, and so can take their labels along.
+A wrapper's module tells that much. If its frames do not also show the labels, they are unknown.
+A worker sees only part of the stack, so a clone takes along what was seen where it was made.
 """
 
-import inspect
 import sys
+import traceback
 from collections.abc import Iterator
 from types import FrameType
 from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
-from sklearn.preprocessing import LabelEncoder
 
 from wekacs.models.fitted_model import label_array
 
+# Empty outside a wrapper. Else one array: the labels by number; or None, and any that are known.
 CallerLabels: TypeAlias = tuple[npt.NDArray[Any], ...]
-
-# Each of their classifiers sets `classes_`, and then fits its members on positions in that.
-_RENUMBERING_MODULES = (
-    "sklearn.ensemble._voting",
-    "sklearn.ensemble._stacking",
-    "sklearn.ensemble._bagging",
-    "sklearn.multiclass",
-)
-_HOLDER_BY_FUNCTION = {"fit": "self", "_fit": "self", "_parallel_build_estimators": "ensemble"}
-_CROSS_VAL_PREDICT = "sklearn.model_selection._validation"
+_WRAPPERS = ("sklearn.ensemble", "sklearn.multiclass")
 
 
 def caller_labels(taken_along: CallerLabels) -> CallerLabels:
-    """The nearest caller's first. Labels that are themselves positions say nothing, and go."""
-    found, is_worker = [], False
-    for frame in _frames(inspect.currentframe()):
-        is_worker |= _is_joblibs(frame, "BatchedCalls.__call__")
-        for labels in (getattr(holder, "classes_", None) for holder in _holders(frame)):
-            if isinstance(labels, np.ndarray) and not _are_positions(labels):
-                found.append(label_array(labels))
-    return (*found, *(taken_along if is_worker else ()))
+    """No labels at all means OutputCodeClassifier, whose numbers are drawn at random."""
+    found: CallerLabels = ()
+    for frame in _frames(sys._getframe()):
+        module = frame.f_globals.get("__name__", "")
+        if module.startswith("joblib") and frame.f_code.co_qualname.startswith("Batch"):
+            return taken_along or found
+        if module.startswith("sklearn.model_selection"):
+            renumbers = frame.f_locals.get("method", "predict") != "predict"
+        else:
+            renumbers = module.startswith(_WRAPPERS) and not module.endswith("_weight_boosting")
+        if renumbers:
+            found = (labels := _labels_among(frame.f_locals),)
+            if not len(labels) or not (labels[0] is None or are_positions(labels)):
+                break
+    return found
 
 
-def _are_positions(labels: npt.NDArray[Any]) -> bool:
+def are_positions(labels: npt.NDArray[Any]) -> bool:
     return labels.dtype != bool and labels.tolist() == list(range(len(labels)))
 
 
-def _holders(frame: FrameType) -> list[object]:
-    module, function = frame.f_globals.get("__name__"), frame.f_code.co_name
-    if module in _RENUMBERING_MODULES and function in _HOLDER_BY_FUNCTION:
-        return [frame.f_locals.get(_HOLDER_BY_FUNCTION[function])]
-    if module == _CROSS_VAL_PREDICT:
-        return [each for each in frame.f_locals.values() if isinstance(each, LabelEncoder)]
-    return []
+def _labels_among(variables: dict[str, Any]) -> npt.NDArray[Any]:
+    for holder in map(variables.get, ("self", "ensemble", "le")):
+        if isinstance(labels := getattr(holder, "classes_", None), np.ndarray):
+            return label_array(labels)
+    # Each member of a wrapper in sklearn.multiclass is told these, for the sake of a warning.
+    if (pair := variables.get("classes", [])) is None:
+        return np.empty(0, object)
+    if list(pair) in ([0, 1], ["not 0", 0], ["not False", False]):
+        return np.array([0, 1], type(pair[1]))
+    return np.array([None, *pair], object)
 
 
-def _frames(frame: FrameType | None) -> Iterator[FrameType]:
+def _frames(frame: FrameType) -> Iterator[FrameType]:
     """Outwards. joblib makes later tasks in a thread of its own, while their caller waits."""
-    for each in _stack(frame):
+    for each, _ in traceback.walk_stack(frame):
         yield each
-        if _is_joblibs(each, "Parallel.dispatch_next"):
-            yield from _frames(_waiting_for(each.f_locals["self"]))
-            return
-
-
-def _waiting_for(parallel: object) -> FrameType | None:
-    for top in sys._current_frames().values():
-        for frame in _stack(top):
-            if _is_joblibs(frame, "Parallel.__call__") and frame.f_locals["self"] is parallel:
-                return frame
-    return None
-
-
-def _stack(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
-
-
-def _is_joblibs(frame: FrameType, function: str) -> bool:
-    is_named = frame.f_code.co_qualname == function
-    return is_named and frame.f_globals.get("__name__") == "joblib.parallel"
+        if each.f_code.co_qualname == "Parallel.dispatch_next":
+            for top in sys._current_frames().values():
+                for other, _ in traceback.walk_stack(top):
+                    is_waiting = other.f_code.co_qualname == "Parallel.__call__"
+                    if is_waiting and other.f_locals["self"] is each.f_locals["self"]:
+                        yield from _frames(other)
+                        return

@@ -159,11 +159,12 @@ def training_of(
     left_out: Any = None,
     costs: tuple[Any, object] | None = None,
     taken_along: CallerLabels = (),
+    by_row: bool = False,
 ) -> Training:
     """With `strings`, text stays text. The column `left_out` is not learned from.
 
     `costs` are an estimator's cost and pos_label, which must reach the class that they mean.
-    `taken_along` is its `_caller_labels`.
+    `taken_along` is its `_caller_labels`, and `by_row` whether it also has costs by row.
     """
     X, y = unwrapped_data(X), as_pandas(y)
     if isinstance(X, Dataset):
@@ -171,7 +172,7 @@ def training_of(
         return Training.of(as_dataset(X, ignore=None if left_out is None else [left_out]))
     given, classes = as_table(X), checked_classes(y)
     labels = names = label_array(classes.categories)
-    if original := costs and original_labels(X, classes, *costs, taken_along):
+    if original := costs and original_labels(X, classes, *costs, taken_along, by_row):
         classes, labels = original.named(classes), original.numbers
         names = label_array(classes.categories)
     if left_out is not None:

@@ -115,6 +115,7 @@ class TechniqueEstimator(MetaEstimatorMixin, NamesTechnique, Classifier):  # typ
             left_out=left_out,
             costs=(self.cost, self.pos_label),
             taken_along=self._caller_labels,
+            by_row=by_row.get("row_costs") is not None,
         )
         method = Method(ours or ScikitLearner(estimator, training.labels, seed), technique)
         settings = {"positive": self.pos_label, "seed": seed, "engine": self._engine()}

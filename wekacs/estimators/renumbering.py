@@ -1,8 +1,7 @@
 """Undoing scikit-learn's renumbering of labels, which would hand the costs to the wrong class.
 
-Voting, stacking, bagging and cross_val_predict number the labels in sorted order, so that "fp"
-becomes 0, and tell the estimator inside nothing of it. Two things give it away: the classes that a
-Dataset's X carries, and those callers themselves.
+Voting, stacking, bagging and their like number the labels in sorted order, so that "fp" becomes 0,
+and tell the estimator inside nothing of it. Where the labels cannot be found, costs are refused.
 """
 
 from collections.abc import Mapping
@@ -12,14 +11,13 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from wekacs.base.errors import ModelWarning, UsageError, warn
-from wekacs.costs import CostMatrix
+from wekacs.base.errors import UsageError
+from wekacs.costs import CostMatrix, positive_class
 from wekacs.costs.matrix import parsed_cost
-from wekacs.costs.stated import stated_costs
+from wekacs.costs.stated import is_ratio, needs_positive
 from wekacs.data import label_text
 from wekacs.data.carried_classes import carried_classes
-from wekacs.data.kinds import Floats
-from wekacs.estimators.callers import CallerLabels, caller_labels
+from wekacs.estimators.callers import CallerLabels, are_positions, caller_labels
 from wekacs.models.fitted_model import label_array
 
 # In place of a cost, where a Weka scheme holds its own.
@@ -37,81 +35,78 @@ class Original(NamedTuple):
             pd.Index(self.numbers).get_indexer(pd.Index(numbers)), pd.Index(self.names)
         )
 
-    @property
-    def is_in_sorted_order(self) -> bool:
-        """Whether the numbers are those that scikit-learn would give."""
-        return np.array_equal(self.numbers[np.argsort(self.names)], np.arange(len(self.names)))
-
 
 def original_labels(
-    X: Any, y: pd.Categorical, cost: Any, pos_label: object, taken_along: CallerLabels
+    X: Any,
+    y: pd.Categorical,
+    cost: Any,
+    pos_label: object,
+    taken_along: CallerLabels,
+    by_row: bool = False,
 ) -> Original | None:
-    """What the numbers in `y` stand for, where that is known and changes what the costs mean."""
+    """What the numbers in `y` stand for. None if they are the user's own, or the costs name them.
+
+    With costs `by_row`, the positive class matters even where `cost` is 1.
+    """
     numbers = label_array(y.categories)
-    if numbers.dtype.kind not in "iu":
+    if numbers.dtype.kind not in "iuf" or not are_positions(numbers):
         return None
-    carried, by_callers = _from_carried(X, y), _from_callers(numbers, taken_along)
-    # The callers know the labels that the user gave. Only X knows their order.
-    knows_order = carried is not None and (by_callers is None or _agree(carried, by_callers))
-    original = carried if knows_order else by_callers
-    if original is None:
+    matters = by_row or not is_ratio(cost) or needs_positive(cost)
+    names = next(iter(caller_labels(taken_along)), numbers)
+    is_known = len(names) == len(numbers) and names[0] is not None
+    if is_known and are_positions(names):
+        if matters and is_ratio(cost) and pos_label is None:
+            _check_own_numbers(X)
         return None
-    if cost is not IN_THE_SCHEME and _goes_by_numbers(cost, pos_label, original):
-        return None
-    if not knows_order and original.names.dtype.kind in "OU" and _goes_by_position(cost):
-        _warn(
-            "scikit-learn has renumbered the labels, so a cost matrix is read in their sorted "
-            f"order: {', '.join(map(str, original.names))}. Give it labels, or pass data.X."
+    if matters and not len(names):
+        raise UsageError(
+            "OutputCodeClassifier gives the classes their numbers at random, so neither pos_label "
+            "nor booleans can bring the costs to the right one. Leave it out, or put it inside: "
+            "Weighting(OutputCodeClassifier(...), cost)."
         )
-    if cost is IN_THE_SCHEME:
-        return original if by_callers else None
-    weights = np.bincount(y.codes[y.codes >= 0], minlength=len(numbers)).astype(np.float64)
-    order = pd.Index(numbers).get_indexer(pd.Index(original.numbers))
-    by_names = _stated(cost, pos_label, original.names, weights[order])
-    plain = _stated(cost, pos_label, numbers, weights)
-    if by_names is None:
-        # The error to give is the one about the names, unless the numbers are the user's own.
-        return original if by_callers or plain is None else None
-    matrix, positive = by_names[0], None if by_names[1] is None else int(order[by_names[1]])
-    if by_callers:
-        is_same = (
-            plain and plain[1] == positive and (plain[0][np.ix_(order, order)] == matrix).all()
-        )
-        return None if is_same else original
-    if plain and plain[1] == positive:
+    if _goes_by_numbers(cost, pos_label, numbers, names):
         return None
-    if pos_label is not None or _classes_named(cost) or positive is None or numbers[positive] == 1:
-        return original
-    if not original.is_in_sorted_order:
-        return None  # The user's own numbering, in which 1 is the positive class.
-    _warn(
-        f"y numbers the labels of X's Dataset in sorted order, as scikit-learn does. The positive "
-        f"class is taken to be {label_text(original.names[by_names[1]])!r}, which is "
-        f"{numbers[positive]} here. Name it, or another, with pos_label=."
-    )
-    return original
+    if is_known:
+        return _in_own_order(X, names, cost)
+    if matters:
+        raise UsageError(
+            "scikit-learn has numbered the labels in sorted order, so that 'fp' is 0, and here it "
+            "does not show which they were. The costs could reach the wrong class. Give y as "
+            "booleans, such as data.is_positive, or give pos_label= the positive class's number "
+            "(True for 1)."
+        )
+    return None
 
 
-def _stated(
-    cost: Any, pos_label: object, labels: npt.NDArray[Any], weights: Floats
-) -> tuple[Floats, int | None] | None:
-    # Only a trial: what is wrong with the reading that is chosen is said when that is used.
+def _in_own_order(X: Any, names: npt.NDArray[Any], cost: Any) -> Original:
+    """The wrapper knows the labels. Only a Dataset's X knows their order."""
+    carried, texts = carried_classes(X), list(map(label_text, names))
+    if carried and set(texts) <= set(carried.labels):
+        order = np.argsort([carried.labels.index(text) for text in texts])
+        return Original(names[order], order)
+    if names.dtype.kind in "OU" and _goes_by_position(cost):
+        raise UsageError(
+            "scikit-learn has renumbered the labels, and their order is lost, which the rows of "
+            "the cost matrix go by. Name its classes, pass data.X, or give y as booleans."
+        )
+    return Original(names, np.arange(len(names)))
+
+
+def _check_own_numbers(X: Any) -> None:
+    """Where most modules are faulty, LabelEncoder's 1 is the rarer class, yet the wrong one."""
+    carried = carried_classes(X)
+    if carried is None or len(carried.labels) != 2:
+        return
     try:
-        return stated_costs(cost, pos_label, labels, weights)
+        at = positive_class(*carried[:2]).at
     except UsageError:
-        return None
-
-
-def _warn(message: str) -> None:
-    warn(ModelWarning, message)
-
-
-def _agree(first: Original, second: Original) -> bool:
-    one, other = (
-        dict(zip(each.numbers.tolist(), map(label_text, each.names), strict=True))
-        for each in (first, second)
-    )
-    return one == other
+        return
+    if carried.labels[at] == min(carried.labels) and carried.sizes[at] == max(carried.sizes):
+        raise UsageError(
+            f"y holds 0 and 1, and either may stand for {carried.labels[at]!r}: LabelEncoder makes "
+            "it 0. Name the positive class with pos_label=, or give y as booleans, such as "
+            "data.is_positive."
+        )
 
 
 def _goes_by_position(cost: Any) -> bool:
@@ -121,37 +116,18 @@ def _goes_by_position(cost: Any) -> bool:
     return isinstance(matrix, CostMatrix) and matrix.labels is None
 
 
-def _classes_named(cost: Any) -> list[object]:
+def _goes_by_numbers(
+    cost: Any, pos_label: object, numbers: npt.NDArray[Any], names: npt.NDArray[Any]
+) -> bool:
+    """Whether the user names a class by a number that it has here, and that is no label."""
+    if cost is IN_THE_SCHEME:
+        return False
     parsed = parsed_cost(cost)
-    return list(parsed if isinstance(parsed, Mapping) else getattr(parsed, "labels", None) or ())
-
-
-def _goes_by_numbers(cost: Any, pos_label: object, original: Original) -> bool:
-    """Whether the user names a class by the number that it has here."""
-    mentioned = {
-        label_text(int(each) if isinstance(each, bool | np.bool_) else each)
-        for each in (pos_label, *_classes_named(cost))
-    }
-    numbers, names = (set(map(label_text, labels)) for labels in (original.numbers, original.names))
-    return not mentioned.isdisjoint(numbers - names)
-
-
-def _from_carried(X: Any, y: pd.Categorical) -> Original | None:
-    """If each number goes with one carried class in every row, it stands for that class."""
-    carried = carried_classes(X)
-    if carried is None or len(carried) != len(y):
-        return None
-    known = (carried.codes >= 0) & (y.codes >= 0)
-    pairs = np.unique(np.column_stack([carried.codes, y.codes])[known], axis=0)
-    if not len(pairs) == len(y.categories) == len(set(pairs[:, 0])) == len(set(pairs[:, 1])):
-        return None
-    return Original(
-        label_array(carried.categories[pairs[:, 0]]), label_array(y.categories[pairs[:, 1]])
+    named = parsed if isinstance(parsed, Mapping) else getattr(parsed, "labels", None) or ()
+    free = set(map(label_text, numbers))
+    if not are_positions(names):
+        free -= set(map(label_text, names))
+    return any(
+        isinstance(each, bool | np.bool_) or label_text(each) in free
+        for each in (pos_label, *named)
     )
-
-
-def _from_callers(numbers: npt.NDArray[Any], taken_along: CallerLabels) -> Original | None:
-    if numbers.tolist() != list(range(len(numbers))):
-        return None
-    fitting = (names for names in caller_labels(taken_along) if names.shape == numbers.shape)
-    return next((Original(names, numbers) for names in fitting), None)

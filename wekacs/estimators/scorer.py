@@ -101,13 +101,17 @@ class CostScorer:
         check_consistent_length(classes, predicted)
         weights = checked_weights(sample_weight, len(classes))
         labels = names = _all_labels(y, classes, predicted, estimator, ours)
-        named = self.pos_label
+        named, own = self.pos_label, None if ours is None else ours.pos_label_
+        by_row = self.miss_cost is not None
         every = classes.set_categories(sorted(labels)) if labels.dtype.kind in "iu" else classes
-        if original := original_labels(X, every, self.cost, named, self._caller_labels):
+        told = getattr(ours, "pos_label", None) if named is None else named
+        if original := original_labels(X, every, self.cost, told, self._caller_labels, by_row):
             names, labels = original
+            # A model without costs has not looked behind the numbers.
+            own = own if ours is not None and ours.cost_matrix_ is not None else None
         position = pd.Index(labels).get_indexer
-        if named is None and ours is not None and ours.pos_label_ is not None:
-            named = names[labels.tolist().index(ours.pos_label_)]
+        if named is None and own is not None:
+            named = names[labels.tolist().index(own)]
         actual = position(pd.Index(classes)).astype(np.int32)
         known = actual >= 0
         matrix, positive = stated_costs(
@@ -115,7 +119,8 @@ class CostScorer:
             named,
             names,
             class_weights(actual[known], weights[known], len(labels)),
-            needed=self.miss_cost is not None,
+            needed=by_row,
+            sizes=np.bincount(actual[known], minlength=len(labels)),
         )
         factors = miss_factors(self.miss_cost, None, X, actual == positive)
         chosen, unranked = position(predicted).astype(np.int32), np.zeros(len(actual))

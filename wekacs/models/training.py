@@ -105,9 +105,10 @@ def train(
         able = ", ".join(name for name, kind in BUILT_IN.items() if kind.takes_row_costs)
         name = describe_technique(method.technique)
         raise UsageError(f"{name} takes no costs by row. These do: {able}.")
-    weights = training.sample.labelled().class_weights()
+    known = training.sample.labelled()
+    weights, sizes = known.class_weights(), np.bincount(known.labels, minlength=len(training.names))
     matrix, at = stated_costs(
-        1 if cost is None else cost, positive, training.names, weights, bool(miss_cost)
+        1 if cost is None else cost, positive, training.names, weights, bool(miss_cost), sizes
     )
     factors = None
     if miss_cost and at is not None:
