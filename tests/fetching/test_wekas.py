@@ -10,7 +10,7 @@ import pytest
 from tests.made_up import J48, confusion_in, write_arff
 from tests.support import SHORT_LIVED_JAVA, cli, weka, weka_jar
 from wekacs import UsageError
-from wekacs.bridge.install import versions
+from wekacs.bridge.install import maven, versions
 from wekacs.bridge.install.maven import WEKA_GROUP
 from wekacs.bridge.install.settings import Settings
 
@@ -109,4 +109,24 @@ def test_a_repositorys_password_is_not_shown(repository, monkeypatch):
     monkeypatch.setenv("WEKACS_MAVEN", repository.address.replace("//", "//me:secret@"))
     with pytest.raises(UsageError, match=r"no Weka 3\.8\.99") as refused:
         versions.jar_of("3.8.99")
+    assert "secret" not in str(refused.value)
+
+
+@pytest.mark.parametrize("password", ["sec/ret", "sec#ret", "12/sec?ret", "s@ec/ret", "[sec]ret"])
+def test_a_password_that_breaks_the_address_is_refused_unshown(password, repository, monkeypatch):
+    monkeypatch.setenv("WEKACS_MAVEN", repository.address.replace("//", f"//me:{password}@"))
+    with pytest.raises(UsageError, match="write / as %2F") as refused:
+        maven.repository()
+    assert "ret" not in str(refused.value)
+
+
+def test_the_remedy_for_such_a_password_works(repository, monkeypatch):
+    monkeypatch.setenv("WEKACS_MAVEN", repository.address.replace("//", "//me:sec%2F%23ret@"))
+    assert versions.version_in(versions.jar_of("3.6")) == "3.6.14"
+
+
+def test_a_password_is_not_shown_with_a_port_that_is_none(monkeypatch):
+    monkeypatch.setenv("WEKACS_MAVEN", "http://me:secret@127.0.0.1:port/maven")
+    with pytest.raises(UsageError, match=r"127\.0\.0\.1:port") as refused:
+        maven.read("file")
     assert "secret" not in str(refused.value)

@@ -47,6 +47,8 @@ def _launcher(name: str, settings: Settings) -> list[str]:
     # Weka's own classes do not load the packages whose classes their options name.
     needs_loading = settings.loads_packages() and name != _PACKAGE_MANAGER
     launcher = ["wekacs.bridge.WithPackages"] if needs_loading else []
+    if settings.needs_class_index():
+        launcher = ["wekacs.bridge.ClassPathIndex"]
     # weka.Run finds the classes of a Weka home, and runs a scheme that has no main method.
     if packaged and (settings.loads_packages() or _MAIN not in packaged):
         launcher += ["weka.Run", "-no-scan"]

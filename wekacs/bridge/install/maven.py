@@ -58,13 +58,28 @@ def cache_folder() -> Path:
 
 
 def repository() -> str:
-    if chosen := os.environ.get("WEKACS_MAVEN", "").strip():
-        if urlsplit(chosen).scheme not in ("http", "https"):
-            raise UsageError("WEKACS_MAVEN must be a Maven repository's http or https address.")
-        return chosen.rstrip("/")
+    if chosen := address_in("WEKACS_MAVEN"):
+        return chosen
     from jgo.constants import MAVEN_CENTRAL_URL
 
     return str(MAVEN_CENTRAL_URL)
+
+
+def address_in(variable: str) -> str:
+    """A repository's address from the environment, or "". No error shows a part of it."""
+    chosen = os.environ.get(variable, "").strip()
+    if chosen and not re.match("(?i)https?://", chosen):
+        raise UsageError(f"{variable} must be an http or https address.")
+    # Such a password would pass for a host and a path, and be shown and sent as those.
+    if re.match(r"\w+://[^/?#\\]*:.*[][/?#\\].*@", chosen) or re.match(
+        r"\w+://[^/]*[?#].*@", chosen
+    ):
+        raise UsageError(
+            f"{variable} does not tell where its password ends. In a name or a password, write / "
+            "as %2F, # as %23, ? as %3F, \\ as %5C, [ as %5B and ] as %5D. In a path, write @ as "
+            "%40."
+        )
+    return chosen.rstrip("/")
 
 
 def address(path: str) -> str:
@@ -73,8 +88,11 @@ def address(path: str) -> str:
 
 
 def without_password(url: str) -> str:
-    parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return url.replace(_credentials(url), "", 1)
+
+
+def _credentials(url: str) -> str:
+    return "".join(urlsplit(url).netloc.rpartition("@")[:2])
 
 
 def fetch(artifact: Artifact, sha256: str | None = None) -> Path:
@@ -120,7 +138,7 @@ def download(url: str) -> bytes:
     except TransferError as error:
         if error.status == 404:
             raise NotInRepositoryError(f"There is no {without_password(url)}.") from None
-        raise FetchError(str(error)) from None
+        raise FetchError(str(error).replace(_credentials(url), "")) from None
 
 
 def _checked(path: str, sha256: str | None) -> bytes:

@@ -1,6 +1,5 @@
 """Weka's own list of packages, which points to the zips of those that Maven lacks."""
 
-import os
 import re
 import zipfile
 from urllib.parse import urlsplit
@@ -11,10 +10,8 @@ from wekacs.bridge.install.packages import properties
 
 
 def address() -> str:
-    if chosen := os.environ.get("WEKACS_PACKAGE_LIST", "").strip():
-        if urlsplit(chosen).scheme not in ("http", "https"):
-            raise UsageError("WEKACS_PACKAGE_LIST must be an http or https address.")
-        return chosen.rstrip("/")
+    if chosen := maven.address_in("WEKACS_PACKAGE_LIST"):
+        return chosen
     # Read from the file, since using that class would set up a Weka home and go online.
     with zipfile.ZipFile(versions.jar_of(versions.BUNDLED)) as jar:
         manager = jar.read("weka/core/WekaPackageManager.class")

@@ -78,6 +78,9 @@ class Settings:
             "-XX:+IgnoreUnrecognizedVMOptions",
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--enable-native-access=ALL-UNNAMED",
+            # A forest is seeded by the text of a row, and Swedish has another minus sign.
+            "-Duser.language=en",
+            "-Duser.country=US",
         ]
         # Naming the pure Java linear algebra keeps Weka from warning that there is no native one.
         netlib = "com.github.fommil.netlib"
@@ -137,6 +140,10 @@ class Settings:
     def finds_short_names(self) -> bool:
         """Whether Weka can search its class path. Before 3.8.2 and 3.9.2 that needs Java 8."""
         return not re.match(r"3\.[67]\.|3\.[89]\.[01]\b", self.weka_version())
+
+    def needs_class_index(self) -> bool:
+        """Whether Weka searches its class path even so, and must be given ClassPathIndex."""
+        return self.weka_version().startswith("3.7.11")
 
     def loads_packages(self) -> bool:
         """Whether Weka's own package manager loads a home."""

@@ -3,6 +3,7 @@ package wekacs.bridge;
 import java.io.File;
 import java.lang.reflect.Field;
 import java.util.Hashtable;
+import java.util.jar.Manifest;
 import weka.core.ClassCache;
 import weka.core.ClassDiscovery;
 
@@ -26,6 +27,14 @@ public final class ClassPathIndex {
   }
 
   private static final class Index extends ClassCache {
+    /** Weka's own expects every jar to have a manifest. */
+    @Override
+    protected void initFromManifest(Manifest manifest) {
+      if (manifest != null) {
+        super.initFromManifest(manifest);
+      }
+    }
+
     @Override
     protected void initialize() {
       m_Cache = new Hashtable<>();
