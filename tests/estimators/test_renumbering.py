@@ -250,7 +250,7 @@ def test_wrappers_that_keep_the_numbers_are_not_refused(old):
 
 def test_x_holds_no_rows_label(half, tmp_path):
     turned = wekacs.Dataset(half.frame.assign(bug=1 - half.frame["bug"]))
-    for name, data in (("one", half), ("other", turned)):
+    for name, data in (("one", wekacs.Dataset(half.frame)), ("other", turned)):
         data.X.to_parquet(tmp_path / name)
     assert (tmp_path / "one").read_bytes() == (tmp_path / "other").read_bytes()
 

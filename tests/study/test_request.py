@@ -26,11 +26,10 @@ def option(flag, data, **given):
     return words[words.index(flag) + 1]
 
 
-@pytest.mark.parametrize(
-    "cost", [CostMatrix([[1, 25], [2, 0]], ["yes", "no"]), np.array([[0, 2], [25, 1]])]
-)
-def test_the_command_has_the_matrix_in_the_order_of_the_data(data, cost):
-    assert option("--cost-matrix", data, cost_matrix=cost) == "[0 2; 25 1]"
+def test_the_command_has_the_matrix_with_any_names(data):
+    assert option("--cost-matrix", data, cost_matrix=np.array([[0, 2], [25, 1]])) == "[0 2; 25 1]"
+    named = CostMatrix([[1, 25], [2, 0]], ["yes", "no"])
+    assert option("--cost-matrix", data, cost_matrix=named) == "yes,no: [1 25; 2 0]"
 
 
 def test_the_command_never_turns_costs_round_for_one_of_its_sets(data, tmp_path):
@@ -39,8 +38,7 @@ def test_the_command_never_turns_costs_round_for_one_of_its_sets(data, tmp_path)
     assert cost_values(text, ["no", "yes"], 1).tolist() == [[0, 1], [25, 0]]
     assert cost_values(text, ["yes", "no"], 0).tolist() == [[0, 25], [1, 0]]
     text = option("--cost-matrix", sets, cost_matrix=CostMatrix([[1, 25], [2, 0]], ["yes", "no"]))
-    with pytest.raises(wekacs.UsageError):
-        cost_values(text, ["no", "yes"], 1)
+    assert cost_values(text, ["no", "yes"], 1).tolist() == [[0, 2], [25, 1]]
 
 
 def test_ratios_from_a_generator_reach_the_command(data):

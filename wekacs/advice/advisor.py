@@ -26,6 +26,7 @@ from wekacs.base.errors import ColumnWarning, DataError, UsageError, warn
 from wekacs.base.option_names import option
 from wekacs.base.public import public
 from wekacs.costs import Cost, positive_class
+from wekacs.costs.label_order import check_order_is_meant
 from wekacs.costs.stated import needs_positive, stated_costs
 from wekacs.data import Dataset
 from wekacs.data.header import Header
@@ -195,6 +196,7 @@ class Advisor(Classifier):
             # Advice cannot do without one.
             positive = positive_class(training.names, weights, None, matrix, break_ties=True).at
         labels = sample.table.header.target.labels
+        check_order_is_meant(cost, labels, positive, training.data.roles.declares_classes)
         if not weights[positive]:
             raise DataError(f"The data has no row of the positive class, {labels[positive]!r}.")
         return AskedCosts(labels, positive, span, matrix if span is None else None)

@@ -121,6 +121,7 @@ def predict(
       wekacs predict django.wekacs django-5.0 --riskiest-first --out risks.csv
       wekacs predict django.wekacs django-5.0 --budget 20% --effort loc --reasons
     """
+    from wekacs.costs.label_order import check_order_is_meant
     from wekacs.models.files import read_model
     from wekacs.models.predictions import Predictions
     from wekacs.review.formats import DOCUMENTS, chosen_format
@@ -159,6 +160,8 @@ def predict(
         _write_predictions(Predictions.of(trained, data, **how), trained, chosen, out)
         return
     fitted = trained.scored_by(cost, positive)
+    labels, roles = fitted.header.target.labels, fitted.schema.roles
+    check_order_is_meant(cost, labels, fitted.positive, roles.declares_classes)
     is_review = any(for_a_review.values()) or (chosen == "json" and fitted.positive is not None)
     size = (effort or trained.effort) if is_review else None
     predictions = Predictions.of(fitted, data, size, faulty_if_any=faulty_if_any, **how)

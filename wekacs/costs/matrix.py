@@ -1,5 +1,7 @@
 """The ways to state costs, and the matrix that each comes to."""
 
+import csv
+import io
 import math
 import numbers
 import os
@@ -19,6 +21,7 @@ from wekacs.data.kinds import Floats, label_text, number_text
 from wekacs.data.other_frames import as_pandas, is_frame
 
 _INLINE_EXAMPLE = '"[0 1; 10 0]"'
+_INLINE = re.compile(r"\s*(?:(?P<labels>.+):\s*)?\[(?P<rows>[^][]*)\]\s*", re.DOTALL)
 _LARGEST = 1e100
 
 
@@ -47,11 +50,14 @@ class CostMatrix:
 
     @classmethod
     def parse(cls, text: str, labels: Iterable[object] | None = None) -> Self:
-        """From Weka's inline form, such as "[0 1; 10 0]"."""
-        inside = re.fullmatch(r"\s*\[(.*)\]\s*", text, re.DOTALL)
+        """From Weka's inline form, "[0 1; 10 0]", or with its classes: "nfp,fp: [0 1; 10 0]"."""
+        inside = _INLINE.fullmatch(text)
         if not inside:
             raise UsageError(f"A cost matrix is written like {_INLINE_EXAMPLE}, not {text!r}.")
-        rows = [row.replace(",", " ").split() for row in inside[1].split(";") if row.strip()]
+        rows = [row.replace(",", " ").split() for row in inside["rows"].split(";") if row.strip()]
+        if labels is None and inside["labels"]:
+            listed = csv.reader([" ".join(inside["labels"].splitlines())], skipinitialspace=True)
+            labels = [label.strip() for label in next(listed)]
         return cls(_numbers(rows, "The cost matrix"), labels)
 
     @classmethod
@@ -85,6 +91,14 @@ class CostMatrix:
             )
         order = [(self.labels or wanted).index(label) for label in wanted]
         return self.values[np.ix_(order, order)]
+
+    def to_text(self) -> str:
+        """What `parse` reads back: the inline form, after any labels."""
+        if self.labels is None:
+            return str(self)
+        names = io.StringIO()
+        csv.writer(names, lineterminator="").writerow(self.labels)
+        return f"{names.getvalue()}: {self}"
 
     def __len__(self) -> int:
         return len(self.values)
@@ -166,9 +180,10 @@ def _check_size(cost: float) -> None:
 
 
 def _from_text(text: str) -> CostMatrix | dict[str, float]:
-    if text.lstrip().startswith("["):
+    is_file = os.path.exists(text)  # noqa: PTH110 (Path's raises for long text)
+    if text.lstrip().startswith("[") or (re.search(r":\s*\[", text) and not is_file):
         return CostMatrix.parse(text)
-    if "=" in text and not os.path.exists(text):  # noqa: PTH110 (Path's raises for long text)
+    if "=" in text and not is_file:
         pairs = [part.rpartition("=") for part in text.split(",")]
         costs = {name.strip(): _number(cost, f"The cost of {name!r}") for name, _, cost in pairs}
         if len(costs) < len(pairs):

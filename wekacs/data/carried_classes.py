@@ -12,15 +12,16 @@ _KEY = "wekacs_labels"
 
 
 class CarriedClasses(NamedTuple):
-    """The labels in their order, and the number of rows of each."""
+    """The labels in their order, the number of rows of each, and whether that order is declared."""
 
     labels: list[str]
     sizes: list[int]
+    is_declared: bool
 
 
-def carry_classes(X: pd.DataFrame, y: pd.Series) -> None:
+def carry_classes(X: pd.DataFrame, y: pd.Series, is_declared: bool) -> None:
     sizes = y.value_counts(sort=False)
-    X.attrs[_KEY] = json.dumps([sizes.index.tolist(), sizes.tolist()])
+    X.attrs[_KEY] = json.dumps([sizes.index.tolist(), sizes.tolist(), is_declared])
 
 
 def carried_classes(X: object) -> CarriedClasses | None:

@@ -82,6 +82,8 @@ class Dataset:
             carried = set(find_identifiers(self.frame, texts))
         use = Use(Role.IDENTIFIER, By.CHECK if identifiers is None else By.USER)
         self.roles = Roles(Target(target, by)).using(filter(carried.__contains__, names), use)
+        if kind_of(self.frame[target]) == "string":
+            self.roles = self.roles.undeclaring([target])
         self.date_formats = dict(date_formats or {})
         self.column_weights = dict(column_weights or {})
         self.sparse_rows = None if sparse_rows is None else np.asarray(sparse_rows, dtype=bool)
@@ -132,7 +134,7 @@ class Dataset:
         """The columns that are learned from."""
         X = self.frame.drop(columns=[self.target, *self.identifiers])
         with contextlib.suppress(DataError):
-            carry_classes(X, self.y)
+            carry_classes(X, self.y, self.roles.declares_classes)
         return X
 
     @property

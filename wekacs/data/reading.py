@@ -153,6 +153,7 @@ def _from_memory(given: Dataset | pd.DataFrame, options: Options) -> Dataset:
     for name, column in data.frame.items():
         if name not in carried and kind_of(column) == "string":
             data.frame[name] = as_nominal(column)
+            data.roles = data.roles.undeclaring([str(name)])
             # In later data the last column may be a feature, and the model's labels decide.
             is_known = name in (options.needed or ())
             if name == data.target and not (options.faulty_if_any or is_known):

@@ -84,6 +84,8 @@ class Roles:
     group: str | None = None
     outcomes: Outcomes = Outcomes()
     release: str | None = None
+    # Columns whose labels were gathered from the rows, so that their order is an accident.
+    undeclared: tuple[str, ...] = ()
 
     def use_of(self, name: str) -> Use:
         return self.uses.get(name, _UNSETTLED)
@@ -100,6 +102,10 @@ class Roles:
         return {name for name, use in uses if use.role == Role.FEATURE and use.by in asked}
 
     @property
+    def declares_classes(self) -> bool:
+        return self.target.name not in self.undeclared
+
+    @property
     def has_own_class(self) -> bool:
         """Whether the target is the one that the catalogue or mining gave the set."""
         return self.outcomes.label == self.target.name
@@ -108,6 +114,9 @@ class Roles:
         """The target is never carried along, so it takes no other role than a feature's."""
         allowed = (n for n in names if use.role == Role.FEATURE or n != self.target.name)
         return replace(self, uses={**self.uses, **dict.fromkeys(allowed, use)})
+
+    def undeclaring(self, names: Iterable[str]) -> Self:
+        return replace(self, undeclared=tuple(dict.fromkeys([*self.undeclared, *names])))
 
     def unsettling(self, names: Collection[str]) -> Self:
         return replace(self, uses={n: use for n, use in self.uses.items() if n not in names})
@@ -160,6 +169,7 @@ class Roles:
                 None if window is None else (int(window[0]), int(window[1])),
             ),
             _name(described.get("release")),
+            tuple(map(str, described.get("undeclared", ()))),
         )
 
 

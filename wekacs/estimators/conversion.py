@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 
@@ -28,6 +29,7 @@ from wekacs.data import (
     kind_of,
     label_text,
 )
+from wekacs.data.carried_classes import carried_classes
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import checked_weights, unused_name
 from wekacs.data.header import Header
@@ -178,11 +180,21 @@ def training_of(
     if left_out is not None:
         given = given.drop(columns=left_out)
     data = _joined(learnable(given, strings), classes, getattr(y, "name", None))
+    if not declares_order(X, y, names):
+        data.roles = data.roles.undeclaring([data.target])
     data.weights = checked_weights(_as_array(sample_weight), len(data))
     table = GivenTable.of(Header.of(data), data.frame)
     table.given = given if has_names(X) else given.to_numpy()
     sample = Sample(table, table.all_rows, classes.codes.astype(np.int32), data.weights)
     return Training(data, sample, has_names(X), labels, names)
+
+
+def declares_order(X: Any, y: Any, labels: npt.NDArray[Any]) -> bool:
+    """Whether the order of `labels` is meant. A Dataset's y is a Categorical even if it is not."""
+    carried = carried_classes(X)
+    if carried and carried.labels == labels.tolist():
+        return carried.is_declared
+    return labels.dtype.kind != "O" or isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
 
 
 def training_of_numbers(X: Any, y: Any, sample_weight: Any, strings: bool) -> Training:

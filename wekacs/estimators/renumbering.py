@@ -12,7 +12,8 @@ import numpy.typing as npt
 import pandas as pd
 
 from wekacs.base.errors import UsageError
-from wekacs.costs import CostMatrix, positive_class
+from wekacs.costs import positive_class
+from wekacs.costs.label_order import unnamed_matrix
 from wekacs.costs.matrix import parsed_cost
 from wekacs.costs.stated import is_ratio, needs_positive
 from wekacs.data import label_text
@@ -98,7 +99,7 @@ def _check_own_numbers(X: Any) -> None:
     if carried is None or len(carried.labels) != 2:
         return
     try:
-        at = positive_class(*carried[:2]).at
+        at = positive_class(carried.labels, carried.sizes).at
     except UsageError:
         return
     if carried.labels[at] == min(carried.labels) and carried.sizes[at] == max(carried.sizes):
@@ -110,10 +111,7 @@ def _check_own_numbers(X: Any) -> None:
 
 
 def _goes_by_position(cost: Any) -> bool:
-    if cost is IN_THE_SCHEME:
-        return True
-    matrix = parsed_cost(cost)
-    return isinstance(matrix, CostMatrix) and matrix.labels is None
+    return cost is IN_THE_SCHEME or unnamed_matrix(cost) is not None
 
 
 def _goes_by_numbers(

@@ -15,13 +15,14 @@ from wekacs.base.public import public
 from wekacs.costs import Cost, checked_ratio
 from wekacs.costs.arithmetic import class_weights
 from wekacs.costs.by_row import miss_factors
+from wekacs.costs.label_order import check_order_is_meant
 from wekacs.costs.stated import is_ratio, stated_costs
 from wekacs.data import label_text
 from wekacs.data.dataset import checked_weights
 from wekacs.data.other_frames import as_pandas
 from wekacs.estimators.base import Classifier
 from wekacs.estimators.callers import CallerLabels, caller_labels
-from wekacs.estimators.conversion import checked_classes
+from wekacs.estimators.conversion import checked_classes, declares_order
 from wekacs.estimators.renumbering import original_labels
 from wekacs.measures import BUILT_IN, measure_prediction
 from wekacs.models.fitted_model import label_array
@@ -122,6 +123,12 @@ class CostScorer:
             needed=by_row,
             sizes=np.bincount(actual[known], minlength=len(labels)),
         )
+        is_declared = (
+            declares_order(X, y, names)
+            if ours is None
+            else ours._state().schema.roles.declares_classes
+        )
+        check_order_is_meant(self.cost, names.tolist(), positive, is_declared)
         factors = miss_factors(self.miss_cost, None, X, actual == positive)
         chosen, unranked = position(predicted).astype(np.int32), np.zeros(len(actual))
         scores = measure_prediction(

@@ -10,6 +10,7 @@ from wekacs.base.errors import ColumnWarning, UsageError, warn
 from wekacs.base.option_names import worded
 from wekacs.costs import Cost
 from wekacs.costs.by_row import checked_factors
+from wekacs.costs.label_order import check_order_is_meant
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset
 from wekacs.data.checks import check_columns
@@ -110,6 +111,7 @@ def train(
     matrix, at = stated_costs(
         1 if cost is None else cost, positive, training.names, weights, bool(miss_cost), sizes
     )
+    check_order_is_meant(cost, training.names.tolist(), at, training.data.roles.declares_classes)
     factors = None
     if miss_cost and at is not None:
         factors = _miss_factors(training, cost_column, row_costs, at)

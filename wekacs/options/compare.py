@@ -57,8 +57,8 @@ class StudyOptions(TypedDict, total=False):
             "value",
             "MATRIX",
             'Instead of a ratio: Weka\'s inline matrix such as "[0 1; 10 0]" (a row for each '
-            "actual class, in the order of the labels), a .cost file, or costs by name: "
-            '"fp=10,nfp=1".',
+            "actual class, in the order of the labels), the same after its classes, as in "
+            '"nfp,fp: [0 1; 10 0]", a .cost file, or costs by name: "fp=10,nfp=1".',
         ),
     ]
     runs: Annotated[

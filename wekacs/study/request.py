@@ -13,6 +13,7 @@ from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.option_names import option, set_in_toml
 from wekacs.bridge.draws import checked_seed
 from wekacs.costs import Cost, CostMatrix, checked_ratio, positive_class
+from wekacs.costs.label_order import PricedSet, check_priced_alike
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset, as_dataset
 from wekacs.data.checks import check_columns
@@ -152,6 +153,8 @@ class StudyRequest:
             )
             for (source, data), test, found in zip(sets, tests, findings, strict=True)
         ]
+        priced = [PricedSet(each.name, each.labels, each.positive) for each in study_sets]
+        check_priced_alike(options.get("cost_matrix"), priced)
         files = [each.given for each in sources_of(self.data)]
         plan = StudyPlan(
             sets=study_sets,
@@ -352,7 +355,7 @@ class StudyRequest:
 
     def _spoken_costs(self, sets: Sequence[StudySet]) -> dict[str, str | None]:
         if (matrix := self.options.get("cost_matrix")) is not None:
-            return {"cost_matrix": spoken_costs(matrix, [each.data for each in sets])}
+            return {"cost_matrix": spoken_costs(matrix)}
         return {
             "cost_ratios": None if NO_COST in sets[0].matrices else ",".join(self._ratio_words())
         }

@@ -20,6 +20,7 @@ from wekacs.base.errors import (
     warn,
 )
 from wekacs.costs import Cost, CostMatrix, cost_values, positive_class
+from wekacs.costs.label_order import check_order_is_meant
 from wekacs.data import Dataset, kind_of
 from wekacs.data.checks import Finding
 from wekacs.data.header import ClassAs
@@ -84,6 +85,9 @@ class StudySet(Subject):
         try:
             at, why = _positive(sample, positive, costs, needs_positive)
             matrices = _matrices(costs, sample, at)
+            labels = sample.table.header.target.labels
+            for cost in costs:
+                check_order_is_meant(cost, labels, at, data.roles.declares_classes)
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
         test = None if test_data is None else Sample.under(Schema.of(data, class_as), test_data)

@@ -93,6 +93,7 @@ def dataset_of(cells: Cells, input_file: InputFile, options: Options) -> Dataset
         identifiers.add(names[0])
     data = Dataset(frame, target=target, identifiers=())
     data.roles = data.roles.using(identifiers - set(reader.nominal), NAMES_ROWS).among(names)
+    data.roles = data.roles.undeclaring([*(n for n in texts if n not in reader.nominal), target])
     if kind_of(frame[target]) == "numeric":
         data.order_classes(frame[target].dropna().unique())
     return data
