@@ -167,7 +167,7 @@ def test_json_keeps_every_digit_and_kind_of_value(tmp_path):
     assert written == [dict(zip(columns, row, strict=True)) for row in rows]
 
 
-def test_a_text_learner_is_told_of_the_text_that_it_does_not_get(tmp_path):
+def test_a_text_learner_gets_its_text(tmp_path):
     random = np.random.default_rng(0)
     for name in ("old", "new"):
         is_bug = random.random(60) < 0.3
@@ -175,17 +175,13 @@ def test_a_text_learner_is_told_of_the_text_that_it_does_not_get(tmp_path):
         columns = {"summary": texts, "votes": random.integers(9, size=60), "bug": is_bug}
         pd.DataFrame(columns).to_csv(tmp_path / f"{name}.csv", index=False)
     options = {"learners": "StringToWordVector+j48", "test": tmp_path / "new.csv", "folds": None}
-    for reading in ({}, {"keep": "summary"}):
-        with pytest.warns(
-            WekacsWarning, match="does not get column 'summary' as text.*--text summary"
-        ):
-            compare(tmp_path / "old.csv", **options, **reading)
-    assert compare(tmp_path / "old.csv", text="summary", **options).folds["acr"].item() == 1
+    for reading in ({}, {"keep": "summary"}, {"text": "summary"}):
+        assert compare(tmp_path / "old.csv", **options, **reading).folds["acr"].item() == 1
+    assert compare(tmp_path / "old.csv", **options, ignore="summary").folds["acr"].item() < 0.9
+    with pytest.raises(wekacs.DataError, match="J48 cannot take column 'summary'"):
+        compare(tmp_path / "old.csv", **options | {"learners": [options["learners"], "j48"]})
     learner = ["--learner", options["learners"], "--out", "model"]
-    assert "--text summary" in cli("train", "old.csv", *learner, cwd=tmp_path).stderr
-    assert (
-        "Warning" not in cli("train", "old.csv", *learner, "--text", "summary", cwd=tmp_path).stderr
-    )
+    assert "gets 'summary' as text" in cli("train", "old.csv", *learner, cwd=tmp_path).stderr
     assert "accuracy 1.000" in cli("predict", "model", "new.csv", cwd=tmp_path).stderr
 
 
@@ -196,13 +192,13 @@ def test_a_text_learner_is_told_of_the_text_that_it_does_not_get(tmp_path):
         wekacs.WekaClassifier("FilteredClassifier -F StringToWordVector"),
     ],
 )
-def test_so_is_one_that_gets_only_x(estimator):
+def test_one_that_gets_only_x_is_told_that_it_has_none(estimator):
     texts = [f"{word} in part{at}" for at, word in enumerate(["crash", "wish"] * 20)]
     frame = pd.DataFrame({"summary": texts, "votes": [1, 1, 2, 2] * 10, "bug": ["yes", "no"] * 20})
     data = wekacs.Dataset(frame)
     with pytest.warns(WekacsWarning, match="StringToWordVector gets no text"):
         estimator.fit(data.X, data.y)
-    with pytest.warns(WekacsWarning, match="does not get column 'summary'"):
+    with pytest.warns(WekacsWarning, match="gets 'summary' as text"):
         estimator.fit(data)
     with warnings.catch_warnings(action="error"):
         estimator.fit(frame.drop(columns="bug"), data.y)

@@ -71,6 +71,7 @@ def train(
     from wekacs.learners import WekaLearner, as_learner
     from wekacs.learners.engines import checked_engine
     from wekacs.learners.learner import DEFAULT_SEED
+    from wekacs.learners.text_columns import with_text
     from wekacs.models import training
     from wekacs.models.files import Saved, names_weka_model, weka_bytes, wekacs_bytes
     from wekacs.models.rules import graphviz_source
@@ -95,7 +96,7 @@ def train(
         engine = "weka"
     in_options = method.learner.scheme.words() if isinstance(method.learner, WekaLearner) else []
     options.check_outputs([data, cost_matrix, *in_options], [out, weka_model, graphviz])
-    dataset = read(data, **reading)
+    dataset = with_text(read(data, **reading), [method.learner])
     findings = check_columns(dataset)
     try:
         fitted = training.train(

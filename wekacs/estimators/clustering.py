@@ -22,6 +22,7 @@ from wekacs.explorer.cluster_tab import evaluate_fitted_clusterer
 from wekacs.learners import WekaLearner
 from wekacs.learners.clusterer import ClustererLearner, Clustering
 from wekacs.learners.from_estimators import NamesLearner
+from wekacs.learners.text_columns import with_text
 from wekacs.models.fitted_model import Fitted, fitted_in
 from wekacs.models.training import train_without_classes
 from wekacs.options.declaring import takes_options
@@ -75,6 +76,7 @@ class WekaClusterer(ClusterMixin, TakesOptions, NamesLearner, Predicting):  # ty
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows. `y` is ignored, as is the class of a Dataset or of Instances."""
         learner = self._learner()
+        X = with_text(X, [learner.weka])
         training = training_without_target(X, sample_weight, learner.reads_text)
         return self._adopt(train_without_classes(learner, training))
 

@@ -33,7 +33,7 @@ from wekacs.estimators.pickling import Picklable
 from wekacs.estimators.weka_options import Options, TakesOptions
 from wekacs.learners.filter_steps import WekaStep
 from wekacs.learners.from_estimators import NamesStep
-from wekacs.learners.text_columns import warn_of_unread_words
+from wekacs.learners.text_columns import warn_of_unread_words, with_text
 
 
 @public
@@ -132,7 +132,7 @@ class WekaFilter(TransformerMixin, TakesOptions, NamesStep, Picklable):  # type:
 
     def _first_batch(self, X: Any, y: Any, with_class: bool = False) -> tuple[Sample, Dataset]:
         scheme = self._step().filter
-        strings = scheme.reads_text()
+        X, strings = with_text(X, [scheme]), scheme.reads_text()
         if with_class or isinstance(X, Dataset) or ".supervised." in str(scheme):
             training = training_of(X, y, None, strings=strings)
             before, schema, self._labels = training.sample, training.schema, training.labels

@@ -24,6 +24,7 @@ from wekacs.estimators.conversion import (
     training_of_numbers,
     unwrapped_data,
 )
+from wekacs.learners.text_columns import with_text
 from wekacs.models.fitted_model import Fitted, fitted_in
 from wekacs.models.increments import untrained, updated
 from wekacs.models.rules import single_model
@@ -53,6 +54,7 @@ def partially_fitted(
 def _begun(estimator: Any, X: Any, y: Any, weights: Any, classes: Any) -> tuple[Fitted, Sample]:
     """A model of no rows yet, and the rows to update it with."""
     learner = estimator._learner()
+    X = with_text(X, [learner])
     if is_regressor(estimator):
         training = training_of_numbers(X, y, weights, learner.reads_text)
         training.sample.check_trainable()

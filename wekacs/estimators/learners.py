@@ -23,6 +23,7 @@ from wekacs.learners import Learner, WekaLearner, as_learner, parse_learner
 from wekacs.learners.from_estimators import NamesLearner, in_a_study, output_of
 from wekacs.learners.learner import DEFAULT_SEED
 from wekacs.learners.spelling import behind_steps
+from wekacs.learners.text_columns import with_text
 from wekacs.models.training import train
 from wekacs.techniques import Method
 from wekacs.techniques.none import LearnerAlone
@@ -36,7 +37,7 @@ class LearnerEstimator(NamesLearner, Classifier):
         learner = self._learner()
         has_costs = isinstance(learner, WekaLearner) and learner.scheme.holds_costs()
         training = training_of(
-            X,
+            with_text(X, [learner]),
             y,
             sample_weight,
             strings=learner.reads_text,

@@ -16,6 +16,7 @@ from wekacs.estimators.conversion import seed_of, training_of, unwrapped_data
 from wekacs.estimators.learners import J48, LearnerEstimator
 from wekacs.learners.learner import DEFAULT_SEED
 from wekacs.learners.scikit import ScikitLearner, is_scikit_classifier
+from wekacs.learners.text_columns import with_text
 from wekacs.models.training import train
 from wekacs.techniques import Method, Technique
 from wekacs.techniques.balanced import balanced
@@ -108,7 +109,7 @@ class TechniqueEstimator(MetaEstimatorMixin, NamesTechnique, Classifier):  # typ
         ours = estimator._learner() if isinstance(estimator, LearnerEstimator) else None
         strings = ours is None or ours.reads_text
         training = training_of(
-            X,
+            X if ours is None else with_text(X, [ours]),
             y,
             sample_weight,
             strings=strings,

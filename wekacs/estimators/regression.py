@@ -14,6 +14,7 @@ from wekacs.estimators.increments import can_update, partially_fitted
 from wekacs.estimators.weka_options import Options, TakesOptions
 from wekacs.learners import WekaLearner, parse_learner
 from wekacs.learners.from_estimators import NamesLearner
+from wekacs.learners.text_columns import with_text
 from wekacs.models.training import train_without_classes
 
 
@@ -54,6 +55,7 @@ class WekaRegressor(RegressorMixin, TakesOptions, NamesLearner, Supervised):  # 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on a DataFrame or array and its numbers, or on a Dataset or Instances alone."""
         learner = self._learner()
+        X = with_text(X, [learner])
         training = training_of_numbers(X, y, sample_weight, learner.reads_text)
         return self._adopt(train_without_classes(learner, training))
 

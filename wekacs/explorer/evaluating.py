@@ -84,7 +84,13 @@ def evaluate(
         )
         takes_labels = asked.takes_labels
         given = Preprocessing.of(
-            data, test, filters, regression, reading, takes_labels=takes_labels
+            data,
+            test,
+            filters,
+            regression,
+            reading,
+            takes_labels=takes_labels,
+            learners=[asked.learner],
         )
         return evaluate_predictor(asked, given, mode)
     checked_engine(engine)
@@ -96,7 +102,9 @@ def evaluate(
         positive=positive,
     )
     if isinstance(other, ClustererLearner):
-        given = Preprocessing.of(data, test, filters, regression, reading, needs_class=False)
+        given = Preprocessing.of(
+            data, test, filters, regression, reading, needs_class=False, learners=[other.weka]
+        )
         return evaluate_clusterer(other, given, mode)
     if split is not None or test is not None:
         raise UsageError(

@@ -24,6 +24,8 @@ from wekacs.data.checks import Finding, findings_of
 from wekacs.data.dataset import can_be_labels
 from wekacs.data.roles import By, Roles, Target
 from wekacs.data.schema import Schema, as_saved
+from wekacs.learners import Learner
+from wekacs.learners.text_columns import with_text
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,12 @@ class Preprocessing:
         *,
         takes_labels: bool = True,
         needs_class: bool = True,
+        learners: Sequence[Learner] = (),
     ) -> Self:
         schemes = parsed_filters(filters)
-        as_read = data = _read(source, reading, bool(schemes))
+        data = _read(source, reading, bool(schemes))
+        # Labels stay labels, as in Weka.
+        as_read = data = with_text(data, [*schemes, *learners], labels_too=False)
         if regression is None and data.roles.has_own_class and takes_labels:
             regression = False
         if schemes:

@@ -1,18 +1,60 @@
-"""Pointing out text that a learner made for text would silently pass over."""
+"""Handing a learner that is made for text the text that reading took for something else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import pandas as pd
 
-from wekacs.base.errors import ColumnWarning, warn
+from wekacs.base.errors import ColumnWarning, DataWarning, warn
 from wekacs.base.option_names import option
+from wekacs.base.words import in_words
 from wekacs.bridge.schemes import Scheme
-from wekacs.data import Dataset, kind_of
-from wekacs.data.identifiers import identifies_rows
+from wekacs.data import Dataset, as_dataset, kind_of
+from wekacs.data.identifiers import FEW_LABELS, identifies_rows
+from wekacs.data.kinds import TEXT
+from wekacs.data.roles import IGNORED, NAMES_ROWS, Role
 from wekacs.learners.learner import Learner
 from wekacs.learners.stock import WekaLearner
 
 _MAKES_WORDS = "StringToWordVector"
+_TWO_WORDS = r"[^\d\s]\s+\S"
+
+
+def with_text(data: Any, readers: Iterable[Learner | Scheme], *, labels_too: bool = True) -> Any:
+    """A Dataset with its text to be learned from, if these learners or filters are made for text.
+
+    That is text which only a check took for an identifier and, with `labels_too`, text which was
+    read as labels that nobody declared. Other data than a Dataset stays as it is.
+    """
+    schemes = [each.scheme if isinstance(each, WekaLearner) else each for each in readers]
+    for_text = [each for each in schemes if isinstance(each, Scheme) and each.reads_text()]
+    if not (isinstance(data, Dataset) and for_text and all(map(_needs_strings, for_text))):
+        return data
+    if not (names := _lost_text(data, labels_too)):
+        return data
+    listed = in_words([repr(name) for name in names])
+    warn(DataWarning, f"{data.name}: the learner is made for text, and gets {listed} as text.")
+    return as_dataset(data, text=names)
+
+
+def _lost_text(data: Dataset, labels_too: bool) -> list[str]:
+    roles, lost = data.roles, {}
+    for name, column in data.frame.drop(columns=data.target).items():
+        use = roles.use_of(name := str(name))
+        is_gathered = kind_of(column) == "nominal" and name in roles.undeclared
+        if (use == NAMES_ROWS and (is_gathered or kind_of(column) == "string")) or (
+            labels_too and is_gathered and use.role == Role.FEATURE
+        ):
+            lost[name] = column
+    phrases = [name for name, column in lost.items() if _holds_phrases(column)]
+    varied = [name for name, column in lost.items() if identifies_rows(column)]
+    prose = [name for name in phrases if name in varied or lost[name].nunique() > FEW_LABELS]
+    # Beside other text, a few phrases are labels, and one word a row is a name, such as a file's.
+    return prose if prose or _has_text(data.X) else phrases or varied
+
+
+def _holds_phrases(column: pd.Series) -> bool:
+    return bool(column.dropna().astype(TEXT).str.contains(_TWO_WORDS).astype(bool).mean() > 0.5)
 
 
 def warn_of_unread_text(learner: Learner, data: Dataset) -> None:
@@ -64,8 +106,13 @@ def _warn_of_columns(scheme: Scheme, data: Dataset) -> None:
 def _unread(data: Dataset, has_text: bool) -> Iterator[str]:
     for name, column in data.frame.drop(columns=data.target).items():
         is_read = kind_of(column) == "string" and name not in data.identifiers
-        if is_read or kind_of(column) not in ("string", "nominal") or not identifies_rows(column):
+        is_ignored = data.roles.use_of(str(name)) == IGNORED
+        if (
+            is_read
+            or is_ignored
+            or kind_of(column) not in ("string", "nominal")
+            or not identifies_rows(column)
+        ):
             continue
-        # Beside text that is read, one word a row is a name, such as a file's.
-        if not has_text or column.dropna().astype(str).str.contains(" ").mean() > 0.5:
+        if not has_text or _holds_phrases(column):
             yield str(name)

@@ -20,6 +20,7 @@ from wekacs.data.checks import check_columns
 from wekacs.data.header import ClassAs
 from wekacs.data.roles import By
 from wekacs.data.schema import Schema, as_saved
+from wekacs.learners.text_columns import with_text
 from wekacs.measures import (
     BUILT_IN,
     NEED_COSTS,
@@ -111,7 +112,8 @@ class StudyRequest:
             measures, measure = self._measures()
             techniques = named_techniques(self._techniques(measure))
         costs, runs = self._costs(), self._runs(validation, seed)
-        read = self._read_sets()
+        parts = [each.part for each in learners]
+        read = [(source, with_text(data, parts)) for source, data in self._read_sets()]
         of_numbers = predicts_numbers(
             [data for _, data in read],
             learners,
