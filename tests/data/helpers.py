@@ -11,6 +11,7 @@ import wekacs
 from wekacs.data import as_floats, kind_of
 
 FORMATS = Path(__file__).with_name("formats")
+DEFAULTS = Path(__file__).with_name("defaults")
 HEADER = "@relation r\n@attribute a numeric\n@attribute b numeric\n@attribute c {N,Y}\n@data\n"
 
 

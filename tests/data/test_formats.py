@@ -10,7 +10,7 @@ import tarfile
 import pytest
 
 import wekacs
-from tests.data.helpers import FORMATS, HEADER, assert_weka_reads, read_text, rows_of
+from tests.data.helpers import DEFAULTS, FORMATS, HEADER, assert_weka_reads, read_text, rows_of
 from tests.support import cli
 from wekacs.study.toml_file import read_toml
 
@@ -88,10 +88,36 @@ def test_the_command_in_a_refusal_converts_the_file(files, given, called, rows, 
     assert rows_of(read_text(cli(*words).stdout)) == rows
 
 
-def test_c45s_rows_lack_their_header(tmp_path):
-    (tmp_path / "t.data").write_text(C45["my t.data"])
-    with pytest.raises(wekacs.DataError, match="Add a header row"):
-        wekacs.read(tmp_path / "t.data")
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (C45["my t.data"], [[2, "no"]]),
+        ("red,yes\nblue,no\n", [["red", "yes"], ["blue", "no"]]),
+        ("red, yes\n" * 2 + "blue, no\n" * 20, [["red", "yes"]] * 2 + [["blue", "no"]] * 20),
+        ("3,yes.|37\n4,no.|12\n", [[3, "yes"], [4, "no"]]),
+    ],
+)
+def test_c45s_rows_have_no_header(text, rows, tmp_path):
+    (tmp_path / "t.data").write_text(text)
+    with pytest.warns(wekacs.WekacsWarning, match="no header"):
+        data = wekacs.read(tmp_path / "t.data")
+    assert (list(data.frame), rows_of(data)) == (["att1", "att2"], rows)
+
+
+@pytest.mark.parametrize("rows", ["2,no\n", "red,yes\nblue,no\n" * 5])
+def test_unless_someone_has_added_one(rows, tmp_path):
+    (tmp_path / "t.data").write_text(f"a,class\n{rows}")
+    assert list(wekacs.read(tmp_path / "t.data").frame) == ["a", "class"]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.arff", "t.xlsx", "t.csv.gz"])
+def test_a_pointer_to_a_large_file_is_named(name, tmp_path):
+    (tmp_path / name).write_bytes((DEFAULTS / "lfs_pointer.csv").read_bytes())
+    with pytest.raises(wekacs.DataError, match=r"Git LFS pointer.*git lfs pull"):
+        wekacs.read(tmp_path / name)
+    (tmp_path / name).write_text("/annex/objects/MD5E-s5--0123.csv\n")
+    with pytest.raises(wekacs.DataError, match="git annex get"):
+        wekacs.read(tmp_path / name)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ import pytest
 import python_calamine
 
 import wekacs
-from tests.data.helpers import FORMATS, assert_same, read_text, rows_of, zipped
+from tests.data.helpers import DEFAULTS, FORMATS, assert_same, read_text, rows_of, zipped
+from wekacs.data.formats.sheet_xml import ods_outlines
 
 pytestmark = pytest.mark.filterwarnings("error::wekacs.WekacsWarning")
 
@@ -164,7 +165,7 @@ def test_the_sheet_is_the_only_visible_one_or_by_far_the_largest():
         (workbook([*TABLE, ["Total", None, 1275]]), 5, "summary"),
         (workbook([["a,b"], ["1,x"]]), None, "one column"),
         (workbook([]), None, "empty"),
-        (workbook(edit=setting(XFD1048576="stray")), None, "max_bytes="),
+        (workbook(edit=setting(XFD1048576="stray")), None, "far from.*XFD1048576"),
         (zipped({"xl/workbook.xml": "<"}), None, "damaged"),
     ],
     ids=["error", "formula", "last formula", "total", "one column", "empty", "far cell", "damage"],
@@ -173,6 +174,67 @@ def test_what_cannot_be_read_safely_is_refused(raw, row, mention):
     with pytest.raises(wekacs.DataError, match=mention) as caught:
         read_text(raw)
     assert caught.value.line == row
+
+
+def test_a_sheet_can_be_named():
+    def hide(sheet):
+        sheet.sheet_state = "hidden"
+        sheet.parent["Old"]["A1000000"] = "stray"
+
+    assert_same(read_text(workbook(edit=hide, Old=TABLE[:3]), sheet="data"), read_text(CSV))
+    assert len(read_text(workbook(Old=TABLE[:3]), sheet="Old")) == 2
+    with pytest.raises(wekacs.DataError, match='sheet="Data"'):
+        read_text(workbook(Old=TABLE[:3]))
+    with pytest.raises(wekacs.UsageError, match="Did you mean 'Data'"):
+        read_text(workbook(), sheet="Date")
+
+
+def test_a_sheet_with_no_header():
+    assert rows_of(read_text(workbook(TABLE[1:]), no_header=True)) == rows_of(read_text(CSV))
+
+
+def test_formulas_that_a_library_stored_as_zero():
+    with pytest.raises(wekacs.DataError, match="cell C2 has no stored result"):
+        wekacs.read(DEFAULTS / "uncomputed_formulas.xlsx")
+    archive = zipfile.ZipFile(DEFAULTS / "uncomputed_formulas.xlsx")
+    for old, new, first in [(b' fullCalcOnLoad="1"', b"", 0), (b"A2</f><v>0", b"A2</f><v>7", 7)]:
+        raw = zipped({name: archive.read(name).replace(old, new) for name in archive.namelist()})
+        assert read_text(raw).frame.iloc[:2, 2].tolist() == [first, 0]
+
+
+def ods_with(old, new):
+    archive = zipfile.ZipFile(DEFAULTS / "far_cell.ods")
+    assert old in archive.read("content.xml")
+    return zipped({name: archive.read(name).replace(old, new) for name in archive.namelist()})
+
+
+@pytest.mark.parametrize(
+    ("name", "corner", "unfolding"),
+    [
+        ("far_cell.ods", "CM1048004", "calamine.CalamineWorkbook"),
+        ("far_cell.xlsx", "AD1048576", "_grid"),
+    ],
+)
+def test_a_far_cell_is_refused_before_the_sheet_is_unfolded(name, corner, unfolding, monkeypatch):
+    monkeypatch.setattr(f"wekacs.data.formats.workbook.{unfolding}", None)
+    with pytest.raises(wekacs.DataError, match=f"stray cell.*reach to {corner},"):
+        wekacs.read(DEFAULTS / name)
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm():
+    raw = workbook(edit=lambda sheet: setattr(sheet["Z1000000"], "number_format", "0.0"))
+    assert_same(read_text(raw), read_text(CSV))
+    assert len(read_text(ods_with(b' office:value-type="string"><text:p>x</text:p>', b">"))) == 2
+
+
+def test_a_formula_without_a_result_in_ods():
+    archive = zipfile.ZipFile(io.BytesIO(ods_with(b'repeated="1048000"', b'repeated="1"')))
+    old, new = b' office:value-type="string"><text:p>4</text:p>', b' table:formula="of:=2*2">'
+    raw = zipped({name: archive.read(name).replace(old, new) for name in archive.namelist()})
+    with pytest.raises(wekacs.DataError, match="cell B3 has no stored result"):
+        read_text(raw)
+    raw = zipped({"content.xml": archive.read("content.xml").replace(old, new + b"<text:p/>")})
+    assert ods_outlines(zipfile.ZipFile(io.BytesIO(raw)))["S"].uncomputed == []
 
 
 METRICS = [

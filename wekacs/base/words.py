@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 _MOST_NAMED = 8
+_LONGEST_ITEM = 100
 # All that a terminal would act on, except the tab and the line feed.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -29,4 +30,10 @@ def in_words(items: Iterable[object]) -> str:
 
 def first_few(items: Sequence[str], most: int) -> str:
     """For a message: `a, b, c`, or `a, b, ...` where there are more than `most`."""
-    return ", ".join(items[:most]) + (", ..." if len(items) > most else "")
+    return ", ".join(map(_one_line, items[:most])) + (", ..." if len(items) > most else "")
+
+
+def _one_line(item: str) -> str:
+    """A label may be a page of source code."""
+    start = item.partition("\n")[0][:_LONGEST_ITEM]
+    return item if start == item else f"{start.rstrip()}..."

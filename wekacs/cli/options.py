@@ -34,6 +34,8 @@ Nominal = Annotated[list[str] | None, flag(CommonReadOptions, "nominal")]
 Missing = Annotated[list[str] | None, flag(CommonReadOptions, "missing")]
 Decimal = Annotated[str | None, flag(CommonReadOptions, "decimal")]
 Encoding = Annotated[str | None, flag(CommonReadOptions, "encoding")]
+Sheet = Annotated[str | None, flag(CommonReadOptions, "sheet")]
+NoHeader = Annotated[bool, flag(CommonReadOptions, "no_header")]
 WekaVersion = Annotated[
     str | None,
     typer.Option(

@@ -106,6 +106,8 @@ def predict(
     missing: options.Missing = None,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    no_header: options.NoHeader = False,
     weka_version: options.WekaVersion = None,
     weka_jar: options.WekaJar = None,
 ) -> None:
@@ -146,6 +148,8 @@ def predict(
         "missing": missing,
         "decimal": decimal,
         "encoding": encoding,
+        "sheet": sheet,
+        "no_header": no_header,
     }
     if trained.kind != "classifier":
         for_classes = for_a_review | {

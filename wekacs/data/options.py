@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from wekacs.base.errors import UsageError
 from wekacs.base.option_names import option
 from wekacs.data.dataset import known_columns
+from wekacs.data.header import Header
 from wekacs.options.declaring import declared
 from wekacs.options.read import Names, ReadOptions
 
@@ -31,6 +32,8 @@ class Options:
     keep: Sequence[str] = ()
     missing: Sequence[str] = ()
     decimal: str | None = None
+    sheet: str | None = None
+    no_header: bool = False
     drop_duplicates: bool = False
     drop_conflicts: bool = False
     faulty_if_any: Sequence[str] = ()
@@ -43,6 +46,8 @@ class Options:
     # For a later release: nominal where they exist, and the only columns that must be sound.
     labels: Sequence[str] = ()
     needed: Collection[str] | None = None
+    # The columns that a model knows, whose labels say whether NA is one.
+    trained: Header | None = None
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:

@@ -8,6 +8,7 @@ import numpy.typing as npt
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.option_names import worded
+from wekacs.base.words import first_few
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.kinds import Floats, label_text
 from wekacs.data.labels import denies_defects, says_positive
@@ -38,7 +39,7 @@ def positive_class(
     texts, weights = [label_text(label) for label in labels], np.asarray(class_weights, np.float64)
     if named is not None:
         return Positive(_find_label(texts, label_text(named)), "as named")
-    listed = ", ".join(texts[:_MOST_LISTED])
+    listed = first_few(texts, _MOST_LISTED)
     if len(texts) < 2:
         raise DataError(f"The data has only one class ({listed or 'none'}); two are needed.")
     if len(texts) == 2:

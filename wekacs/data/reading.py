@@ -61,6 +61,8 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     missing : outside ARFF, what means missing besides ?, NA and an empty cell.
     decimal : outside ARFF, "." or ",", where the file does not show which.
     encoding : overrules the encoding that is detected.
+    sheet : the name of the sheet to read, where the file is a workbook.
+    no_header : in CSV or a sheet, the first row is data. The columns are att1, att2 and so on.
     drop_duplicates : keep only the first of rows with the same metrics and label.
     drop_conflicts : drop every row whose metrics also occur with another label.
     project, release : the project's name, and a number that orders its sets.

@@ -159,7 +159,9 @@ class Schema:
             texts += [each.name for each in self.header.features if each.kind in _TEXT_KINDS]
             texts += [*self.roles.carried, *[name] * (self.target_kind == "labels")]
         labels, needed = [n for n in texts if n not in numbers], {name, *numbers, *self.names}
-        return read_with_labels(source, labels, target=target, needed=needed, **reading)
+        return read_with_labels(
+            source, labels, target=target, needed=needed, trained=self.header, **reading
+        )
 
     def _classes(
         self, given: pd.Series, renamed: Mapping[str, str] | None, exactly: bool
@@ -233,7 +235,8 @@ class Schema:
 
 def as_saved(reading: Mapping[str, Any]) -> dict[str, Any]:
     """Those options of `read` that say how files were saved, and so hold for a test file too."""
-    return {name: reading.get(name) for name in ("missing", "decimal", "encoding")}
+    names = ("missing", "decimal", "encoding", "sheet", "no_header")
+    return {name: reading[name] for name in names if name in reading}
 
 
 def _are_whole(numbers: Floats) -> bool:

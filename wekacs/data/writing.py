@@ -15,8 +15,8 @@ from wekacs.base.words import first_few
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.arff.write import write_arff
 from wekacs.data.formats.csv.layout import clean
+from wekacs.data.formats.csv.missing import ALWAYS_MISSING, is_na_a_place, meaning_no_class
 from wekacs.data.formats.csv.numbers import is_number
-from wekacs.data.formats.csv.read import MISSING
 from wekacs.data.formats.csv.write import guard_formula, write_csv
 from wekacs.data.formats.output import text_output
 from wekacs.data.formats.suffixes import NOT_WRITTEN, suffix_of, without_packing
@@ -147,20 +147,23 @@ def _lost_in_csv(data: Dataset) -> list[str]:
         lost.append(f"that the target is {data.target!r}")
     columns: dict[str, list[str]] = {}
     for name, column in data.frame.items():
-        for what in _lost_of_column(column):
+        for what in _lost_of_column(column, name == data.target):
             columns.setdefault(what, []).append(repr(name))
     for what, names in columns.items():
         lost.append(f"{what} ({first_few(names, _COLUMNS_LISTED)})")
     return lost
 
 
-def _lost_of_column(column: pd.Series) -> list[str]:
+def _lost_of_column(column: pd.Series, is_class: bool) -> list[str]:
     kind = kind_of(column)
     if kind not in ("nominal", "string"):
         return []
     texts = column.dropna().unique().tolist()
+    missing = {*ALWAYS_MISSING, *(meaning_no_class(texts) if is_class else ()), "NA"}
+    if is_na_a_place(str(column.name), texts):
+        missing.remove("NA")
     checks = {
-        "text that reads as missing": any(text in MISSING for text in texts),
+        "text that reads as missing": not missing.isdisjoint(texts),
         "spaces around text": any(clean(guard_formula(text)) != text for text in texts),
         "that labels are not numbers": bool(texts) and all(map(is_number, texts)),
         "the order of labels or unused labels": kind == "nominal"

@@ -48,6 +48,15 @@ class CommonReadOptions(TypedDict, total=False):
         str | None, Option("text", "MARK", "Outside ARFF, the decimal mark: '.' or ','.")
     ]
     encoding: Annotated[str | None, Option("text", "NAME", "The text encoding, such as cp1250.")]
+    sheet: Annotated[str | None, Option("text", "NAME", "The sheet of a workbook to read.")]
+    no_header: Annotated[
+        bool,
+        Option(
+            "switch",
+            help="In CSV or a sheet, the first row is data. The columns are att1, att2 and so on.",
+            default=False,
+        ),
+    ]
     drop_duplicates: Annotated[
         bool, Option("switch", help="Keep only the first of rows that are the same.", default=False)
     ]

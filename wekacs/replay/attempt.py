@@ -11,12 +11,13 @@ from wekacs.bridge.families import CLASSIFIERS
 from wekacs.bridge.jvm import weka_version
 from wekacs.bridge.option_lists import split_options
 from wekacs.bridge.schemes import Scheme
+from wekacs.data.schema import as_saved
 from wekacs.explorer import evaluate
 from wekacs.replay.comparing import Comparison, compare
 from wekacs.replay.paste import Run
 from wekacs.replay.plans import CLASS_ASSIGNER, Plan, plans_for
 from wekacs.replay.relation import Mention, split_relation
-from wekacs.replay.sources import Source, of_format
+from wekacs.replay.sources import Source
 from wekacs.replay.trust import check_harmless
 
 _MOST_EVALUATIONS = 8
@@ -63,7 +64,7 @@ def attempt(task: Replayable) -> Attempt:
     check(Scheme(class_name, tuple(options)))
     best, first_error = None, None
     with warnings.catch_warnings(action="ignore"):
-        test = Source.of(task.test, of_format(task.source.reading)) if task.test else None
+        test = Source.of(task.test, as_saved(task.source.reading)) if task.test else None
         calls = _calls(task, test, plans_for(task.run, task.source, test, check))
         for plan, arguments in itertools.islice(calls, _MOST_EVALUATIONS):
             # After the plan, so that the wrong data is refused whichever Weka the scheme needs.
@@ -106,7 +107,7 @@ def _check_unfiltered(test: Source, plan: Plan) -> None:
 def _evaluated(task: Replayable, scheme: str, plan: Plan, arguments: dict[str, Any]) -> Attempt:
     source = task.source
     with warnings.catch_warnings(record=True, action="always", category=WekacsWarning) as caught:
-        result = evaluate(scheme, source.data, **of_format(source.reading), **arguments)
+        result = evaluate(scheme, source.data, **as_saved(source.reading), **arguments)
         comparison = compare(task.run, result)
     ran = split_relation(result.relation)[1][len(split_relation(source.data.relation)[1]) :]
     return Attempt(

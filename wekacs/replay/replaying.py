@@ -7,12 +7,13 @@ from typing import Any
 from wekacs.base.errors import UsageError, WekacsError
 from wekacs.bridge.install import versions
 from wekacs.bridge.install.settings import Settings
+from wekacs.data.schema import as_saved
 from wekacs.replay.attempt import Attempt, Replayable, attempt
 from wekacs.replay.fitting import OtherDataError, check_test_rows
 from wekacs.replay.other_wekas import attempt_under, likeliest_first
 from wekacs.replay.paste import Run
 from wekacs.replay.relation import split_relation
-from wekacs.replay.sources import Source, in_catalogue, of_format
+from wekacs.replay.sources import Source, in_catalogue
 from wekacs.replay.trust import UntrustedError
 
 
@@ -100,7 +101,7 @@ def _check_mode(run: Run, given: Given) -> None:
         raise UsageError("The run was not tested on a supplied test set, so it takes no --test.")
     if given.test is not None:
         # No other Weka would mend the wrong file.
-        test = Source.of(given.test, of_format(given.reading))
+        test = Source.of(given.test, as_saved(given.reading))
         check_test_rows(run, test.data, test.name)
 
 

@@ -70,11 +70,6 @@ class Source:
         return ".arff" in self.name.lower() or self.data.relation != self.data.name
 
 
-def of_format(reading: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that a test file is read with too."""
-    return {name: reading[name] for name in ("missing", "decimal", "encoding") if name in reading}
-
-
 def in_catalogue(relation: str) -> Iterator[str]:
     """The sets or files that have this relation. One is downloaded only when its turn comes."""
     name = _FILE_OF_RELATION.get(relation.lower(), relation.lower())

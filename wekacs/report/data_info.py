@@ -10,8 +10,12 @@ from wekacs.data import describe_roles
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of_dtype
 from wekacs.data.quality import conflicting_rows, constant_columns, duplicate_rows
+from wekacs.documents.user_text import printable
 
 _MOST_LISTED = 20
+# Of more classes than can be listed, only the commonest are shown.
+_COMMONEST = 5
+_LONGEST_LABEL = 60
 
 
 def summarise(data: Dataset, positive: str | None = None) -> list[str]:
@@ -53,7 +57,12 @@ def summarise(data: Dataset, positive: str | None = None) -> list[str]:
 def _class_balance(data: Dataset, positive: str | None) -> list[str]:
     y = data.y
     counts = y.value_counts(sort=False)
-    lines = [f"  {label}: {n} ({n / max(y.count(), 1):.1%})" for label, n in counts.items()]
+    listed = counts.nlargest(_COMMONEST) if len(counts) > _MOST_LISTED else counts
+    lines = [f"  {_short(label)}: {n} ({n / max(y.count(), 1):.1%})" for label, n in listed.items()]
+    if len(listed) < len(counts):
+        lines.append(f"  and {len(counts) - len(listed):,} more labels")
+        if positive is None:
+            return lines
     weights = [data.weights[y == label].sum() for label in counts.index]
     try:
         at, reason = positive_class(counts.index, weights, positive)
@@ -61,7 +70,11 @@ def _class_balance(data: Dataset, positive: str | None) -> list[str]:
         if positive is not None:
             raise
         return [*lines, f"Positive class: none. {error}"]
-    return [*lines, f"Positive class: {counts.index[at]} ({reason})"]
+    return [*lines, f"Positive class: {_short(counts.index[at])} ({reason})"]
+
+
+def _short(label: object) -> str:
+    return printable(" ".join(str(label).split()), _LONGEST_LABEL)
 
 
 def _counted(items: list[str], total: int) -> str:

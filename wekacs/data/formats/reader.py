@@ -12,7 +12,7 @@ from wekacs.data.formats.arff.read import read_rows
 from wekacs.data.formats.csv.read import read_csv
 from wekacs.data.formats.input_file import InputFile, Limits
 from wekacs.data.formats.parquet import read_parquet
-from wekacs.data.formats.refusals import refuse_binary, refuse_text
+from wekacs.data.formats.refusals import refuse_binary, refuse_pointer, refuse_text
 from wekacs.data.formats.suffixes import TABLES, suffix_of, without_packing
 from wekacs.data.formats.text import Text, decoded
 from wekacs.data.formats.unpacking import unpacked
@@ -38,12 +38,13 @@ def read_file(
             data = read_parquet(file.stream, input_file, options)
         else:
             refuse_binary(start, input_file)
+            refuse_pointer(start, input_file)
             with decoded(file, input_file, encoding) as text:
                 lines = _first_lines(text)
                 if file.suffix == ".arff" or _declares_columns(lines):
                     return _read_arff(text, stem), True
                 refuse_text(lines, file.suffix, input_file)
-                data = read_csv(text, options)
+                data = read_csv(text, options, file.suffix)
     data.name = data.relation = stem
     return data, False
 

@@ -18,6 +18,11 @@ _BINARY = {
     rb"Rar!\x1a": "a RAR archive",
     rb"(?s:.{257})ustar(\0|  \0)": "a tar archive",
 }
+# What a clone holds in place of a large file, and what fetches that.
+_POINTERS = {
+    rb"version https://(git-lfs|hawser)\.github\.com/spec/": ("Git LFS", "git lfs pull"),
+    rb"(/|(\.\./)*\.git/)annex/objects/": ("git-annex", "git annex get"),
+}
 _TEXT = {
     r"(?i)<(\?xml|!doctype|html|table)\b": "XML or HTML",
     r'\{\s*"[^"]*"\s*:|\[\s*(\{\s*"|\[)': "JSON",
@@ -33,6 +38,15 @@ def refuse_binary(start: bytes, input_file: InputFile) -> None:
     for signature, what in _BINARY.items():
         if re.match(signature, start):
             raise input_file.error(f"this is {what}. Save or unpack it as ARFF or CSV first.")
+
+
+def refuse_pointer(start: bytes, input_file: InputFile) -> None:
+    for signature, (tool, command) in _POINTERS.items():
+        if re.match(signature, start):
+            raise input_file.error(
+                f"this is a {tool} pointer, not the data itself. In the repository that it came "
+                f"from, fetch the file with: {command}"
+            )
 
 
 def refuse_text(lines: list[str], suffix: str, input_file: InputFile) -> None:

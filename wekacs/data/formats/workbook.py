@@ -11,10 +11,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 import python_calamine as calamine
 
-from wekacs.base.errors import describe_error
+from wekacs.base.errors import UsageError, describe_error, unknown_name
+from wekacs.base.option_names import option
 from wekacs.base.words import first_few
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.cells import stored_text
@@ -22,13 +24,21 @@ from wekacs.data.formats.csv.layout import Cells, Record, find_header, find_tabl
 from wekacs.data.formats.csv.numbers import is_number
 from wekacs.data.formats.csv.read import dataset_of
 from wekacs.data.formats.input_file import InputFile
+from wekacs.data.formats.sheet_xml import (
+    Outline,
+    cell_address,
+    ods_outlines,
+    sheet_parts,
+    xlsx_outline,
+)
 from wekacs.data.formats.text import shown
 from wekacs.data.formats.unpacking import Unpacked
-from wekacs.data.formats.xlsx import SheetXml, Uncomputed, cell_address, sheet_parts
 from wekacs.data.options import Options
 
 # calamine holds every cell between the first and the last that is filled, at this size.
 _BYTES_A_CELL = 32
+# A sheet may have this many times the cells that its filled rows and columns need, and a few more.
+_ROOM_FOR_GAPS, _FEW_CELLS = 4, 500_000
 # A sheet with this many times the cells of any other is the table; the others are notes on it.
 _DOMINANT = 3
 _SHEETS_LISTED = 8
@@ -36,6 +46,7 @@ _SHEETS_LISTED = 8
 _DAMAGE = (
     *(calamine.XmlError, calamine.ZipError, calamine.WorksheetNotFound, ElementTree.ParseError),
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, NotImplementedError, EOFError, OSError),
+    expat.ExpatError,
     # A missing part, an unknown encoding, or a date that no calendar has.
     *(LookupError, ValueError, OverflowError),
 )
@@ -46,21 +57,31 @@ class _Sheet:
     name: str
     # From cell A1, with "" for an empty cell.
     rows: list[list[Any]]
+    uncomputed: list[tuple[int, int]]
 
     def size(self) -> int:
         """The filled cells in rows that have several: a title or a paragraph counts for none."""
-        return sum(filled for row in self.rows if (filled := len(row) - row.count("")) > 1)
+        counts = (len(row) - row.count("") for row in self.rows)
+        return sum(filled for filled in counts if filled > 1) + len(self.uncomputed)
 
 
 def read_workbook(file: Unpacked, input_file: InputFile, options: Options) -> Dataset:
-    sheet = _the_table(list(_visible_sheets(file, input_file)), input_file)
+    sheet = _the_table(list(_sheets(file, input_file, options.sheet)), input_file)
     input_file = InputFile(
         f"{input_file.name}, sheet {shown(sheet.name)}", input_file.limits, "row"
     )
+    if sheet.uncomputed:
+        row, column = min(sheet.uncomputed)
+        raise input_file.error(
+            f"the formula in cell {cell_address(row, column)} has no stored result. "
+            "Open the workbook in a spreadsheet, recalculate all of it, and save it.",
+            row,
+        )
     stored: dict[int, set[str]] = {}
-    records = list(_records(sheet, stored, input_file))
-    _refuse_remark_beside(records, input_file)
-    cells = find_table(input_file, iter(records))
+    records = list(_records(sheet, stored))
+    if not options.no_header:
+        _refuse_remark_beside(records, input_file)
+    cells = find_table(input_file, iter(records), options.no_header)
     _refuse_remark_below(cells, input_file)
     cells.stored_numbers = stored
     if len(cells.names) == 1 and re.search(r"[,;\t]", cells.names[0]):
@@ -88,41 +109,71 @@ def _reporting_damage(input_file: InputFile) -> Iterator[None]:
         ) from None
 
 
-def _visible_sheets(file: Unpacked, input_file: InputFile) -> Iterator[_Sheet]:
+def _sheets(file: Unpacked, input_file: InputFile, wanted: str | None) -> Iterator[_Sheet]:
+    """The one that is `wanted`, or else each that is visible and not empty."""
     with _reporting_damage(input_file):
-        book = calamine.CalamineWorkbook.from_filelike(file.stream)
         archive = zipfile.ZipFile(file.stream) if file.is_zipped_workbook else None
         parts = sheet_parts(archive) if archive else {}
+        outlines = ods_outlines(archive) if archive and not parts else {}
+    # calamine unfolds every sheet of an .ods file as it opens it, and ends the process when it
+    # runs out of memory.
     cells = 0
-    for about in book.sheets_metadata:
-        is_grid = about.typ == calamine.SheetTypeEnum.WorkSheet
-        if not is_grid or about.visible != calamine.SheetVisibleEnum.Visible:
-            continue
-        what = f"up to their last filled cells, sheet {shown(about.name)} and those before it "
-        what = what.replace("{", "{{").replace("}", "}}") + "would unfold to more than {} bytes"
+    for name, outline in outlines.items():
+        cells += outline.height * outline.width
+        _check_outline(name, outline, cells, input_file)
+    with _reporting_damage(input_file):
+        file.stream.seek(0)
+        book = calamine.CalamineWorkbook.from_filelike(file.stream)
+    cells = 0
+    for name in _sheet_names(book, wanted, input_file):
+        outline = outlines.get(name, Outline())
+        if archive and parts:
+            with _reporting_damage(input_file):
+                outline = xlsx_outline(archive, parts[name])
+            _check_outline(name, outline, cells + outline.height * outline.width, input_file)
         with _reporting_damage(input_file):
-            xml = SheetXml(archive.read(parts[about.name]) if archive and parts else b"")
-            area = xml.area()
-        # Beforehand, since calamine ends the process when it runs out of memory.
-        input_file.check_bytes((cells + area) * _BYTES_A_CELL, what)
-        with _reporting_damage(input_file):
-            grid, merged = _grid(book, about.name)
+            grid, merged = _grid(book, name)
         height, width = grid.end or (-1, -1)
         cells += (height + 1) * (width + 1)
-        input_file.check_bytes(cells * _BYTES_A_CELL, what)
+        _check_size(name, cells, input_file)
         with _reporting_damage(input_file):
             rows: list[list[Any]] = grid.to_python(skip_empty_area=False, preserve_errors=True)
-            uncomputed = list(xml.uncomputed())
-        for row, column, address in uncomputed:
-            width = max(width, column)
-            rows += [[] for _ in range(row + 1 - len(rows))]
-            rows[row] += [""] * (column + 1 - len(rows[row]))
-            rows[row][column] = address
-        for cells_of_row in rows:
-            cells_of_row += [""] * (width + 1 - len(cells_of_row))
         _fill_merged(rows, merged)
-        if any(cell != "" for row in rows for cell in row):
-            yield _Sheet(about.name, rows)
+        if wanted is not None or outline.uncomputed or any(c != "" for row in rows for c in row):
+            yield _Sheet(name, rows, outline.uncomputed)
+
+
+def _sheet_names(
+    book: calamine.CalamineWorkbook, wanted: str | None, input_file: InputFile
+) -> list[str]:
+    grids = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+    if wanted is None:
+        return [each.name for each in grids if each.visible == calamine.SheetVisibleEnum.Visible]
+    names = [each.name for each in grids]
+    # Spreadsheets ignore the case of a sheet's name, and do not show its padding.
+    alike = [name for name in names if name.strip().casefold() == str(wanted).strip().casefold()]
+    if not alike:
+        raise UsageError(f"{input_file.name}: {unknown_name('sheet', wanted, names)}")
+    return [wanted] if wanted in alike else alike[:1]
+
+
+def _check_outline(name: str, outline: Outline, cells: int, input_file: InputFile) -> None:
+    """`cells` counts those of this sheet and of the ones before it."""
+    needed = outline.filled_rows * outline.filled_columns
+    if outline.height * outline.width > _ROOM_FOR_GAPS * needed + _FEW_CELLS:
+        raise input_file.error(
+            f"in sheet {shown(name)}, a stray cell stands far from the table. The cells reach to "
+            f"{cell_address(outline.height, outline.width)}, though only {outline.filled_rows:,} "
+            f"rows and {outline.filled_columns:,} columns hold anything. Delete the rows and "
+            "columns beyond the table."
+        )
+    _check_size(name, cells, input_file)
+
+
+def _check_size(name: str, cells: int, input_file: InputFile) -> None:
+    what = f"up to their last filled cells, sheet {shown(name)} and those before it "
+    what = what.replace("{", "{{").replace("}", "}}") + "would unfold to more than {} bytes"
+    input_file.check_bytes(cells * _BYTES_A_CELL, what)
 
 
 def _grid(book: calamine.CalamineWorkbook, name: str) -> tuple[calamine.CalamineSheet, list[Any]]:
@@ -151,11 +202,11 @@ def _the_table(sheets: list[_Sheet], input_file: InputFile) -> _Sheet:
     if largest.size() <= _DOMINANT * others[0].size():
         raise input_file.error(
             f"several sheets could be the table ({_listed(sheets)}). "
-            "Hide the others, or save the one as a file of its own."
+            f"Name one, as in {option('sheet', largest.name)}."
         )
     input_file.warn(
         f"its largest sheet, {shown(largest.name)}, was read, and not {_listed(others)}. "
-        "To read another, hide the rest."
+        f"To read another, name it with {option('sheet')}."
     )
     return largest
 
@@ -206,7 +257,7 @@ def _refuse_remark_below(cells: Cells, input_file: InputFile) -> None:
         )
 
 
-def _records(sheet: _Sheet, stored: dict[int, set[str]], input_file: InputFile) -> Iterator[Record]:
+def _records(sheet: _Sheet, stored: dict[int, set[str]]) -> Iterator[Record]:
     """Each filled row as text. Notes in `stored` which cells were numbers."""
     for number, row in enumerate(sheet.rows, 1):
         texts = list(map(stored_text, row))
@@ -215,11 +266,5 @@ def _records(sheet: _Sheet, stored: dict[int, set[str]], input_file: InputFile) 
                 stored.setdefault(at, set()).add(texts[at])
             elif isinstance(value, calamine.CellError):
                 texts[at] = value.value
-            elif isinstance(value, Uncomputed):
-                raise input_file.error(
-                    f"the formula in cell {value} has no stored result. "
-                    "Open the workbook in a spreadsheet and save it again.",
-                    number,
-                )
         if any(map(str.strip, texts)):
             yield number, texts

@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from wekacs.base.option_names import option
 from wekacs.data.formats.arff.tokens import SINGLE_QUOTED, tokens
+from wekacs.data.formats.csv.missing import ALWAYS_MISSING
 from wekacs.data.formats.csv.numbers import is_number
 from wekacs.data.formats.csv.totals import find_summary
 from wekacs.data.formats.csv.write import is_guarded
@@ -23,6 +25,7 @@ _LINES_SAMPLED = 200
 _CHARACTERS_SAMPLED = 1_000_000
 _MOST_TITLE_ROWS = 30
 _CELLS_AT_ONCE = 200_000
+_ROWS_IN_WHICH_LABELS_RECUR = 10
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 Record = tuple[int, list[str]]
@@ -46,38 +49,60 @@ def clean(cell: str) -> str:
     return cell[1:] if is_guarded(cell) else cell.strip()
 
 
-def read_cells(text: Text) -> Cells:
+def read_cells(text: Text, no_header: bool, is_c45: bool) -> Cells:
+    """C4.5's rows, which UCI's .data files follow, have a header only where someone added one."""
     separator = _choose_separator(text)
-    cells = find_table(text, _records(text, separator))
+    records = _records(text, separator)
+    if is_c45:
+        # A row may end in a full stop and a comment.
+        records = ((line, [*row[:-1], row[-1].partition(".|")[0]]) for line, row in records)
+        first = list(itertools.islice(records, _LINES_SAMPLED))
+        records = itertools.chain(first, records)
+        if first and not no_header and not _has_plain_header(first):
+            no_header = True
+            text.warn("a .data file has no header, so its columns are att1, att2 and so on.")
+    cells = find_table(text, records, no_header)
     cells.separator = separator
     return cells
 
 
-def find_table(input_file: InputFile, records: Iterator[Record]) -> Cells:
+def find_table(input_file: InputFile, records: Iterator[Record], no_header: bool) -> Cells:
     """The header and the rows under it, among the filled rows of a file or a sheet."""
     first = list(itertools.islice(records, _MOST_TITLE_ROWS * 2))
     if not first:
         raise input_file.error("the file is empty.")
-    at = find_header(first)
+    if no_header:
+        # As Weka names them.
+        width = max(_width(row) for _, row in first if len(row) == len(first[0][1]))
+        first.insert(0, (first[0][0], [f"att{number + 1}" for number in range(width)]))
+    at = 0 if no_header else find_header(first)
     line, header = first[at]
     names = [clean(cell) for cell in header[: _width(header)]]
     input_file.check_columns(len(names), line)
-    _refuse_headless(input_file, first[at : at + 2])
+    if (number := _number_among_names(header, first[at : at + 2][-1][1])) is not None:
+        raise _no_header(input_file, number, line)
     if at:
         input_file.warn(
             f"the header is on {input_file.unit} {line}; what stands above it was skipped."
         )
     blocks, lines = [np.empty((0, len(names)), dtype="T")], []
-    rows = _fitting(input_file, itertools.chain(first[at + 1 :], records), header, len(names))
+    repeats: list[int] = []
+    rest = itertools.chain(first[at + 1 :], records)
+    rows = _fitting(input_file, rest, header, len(names), repeats)
     while block := list(itertools.islice(rows, 1 + _CELLS_AT_ONCE // len(names))):
         lines += [line for line, _ in block]
         blocks.append(np.array([row for _, row in block], dtype="T"))
     table = np.concatenate(blocks)
+    if (label := _label_among_names(names, table)) is not None:
+        raise _no_header(input_file, label, line)
+    if repeats:
+        more = f", as were {len(repeats) - 1:,} more" if len(repeats) > 1 else ""
+        input_file.warn(f"{input_file.unit} {repeats[0]} repeats the header and was skipped{more}.")
     if (summary := find_summary(table)) is not None:
         first_cell = next(filter(str.strip, table[summary]))
         raise input_file.error(
-            f"the row that starts with {shown(first_cell)} is a summary of those above it. "
-            "Remove it.",
+            f"the row that starts with {shown(first_cell)} is a summary of other rows, such as "
+            "their total. Remove it, and any like it.",
             lines[summary],
         )
     return Cells(names, list(table.T), lines)
@@ -174,29 +199,63 @@ def find_header(records: list[Record]) -> int:
     return (after_gap or fitting or candidates)[0]
 
 
-def _refuse_headless(input_file: InputFile, records: list[Record]) -> None:
-    (line, header), row = records[0], records[-1][1]
+def _has_plain_header(records: list[Record]) -> bool:
+    (_, header), *body = records[find_header(records) :]
+    pairs = [
+        (name.strip(), cell.strip())
+        for _, row in body
+        for name, cell in zip(header, row, strict=False)
+    ]
+    if any(map(is_number, header)) or any(name and name == cell for name, cell in pairs):
+        return False
+    return len(body) >= _ROWS_IN_WHICH_LABELS_RECUR or any(is_number(cell) for _, cell in pairs)
+
+
+def _label_among_names(names: list[str], table: Any) -> str | None:
+    """A heading, if most headings are just one of several labels in their own columns."""
+    start = np.strings.strip(table[:_LINES_SAMPLED]) == np.array(names, dtype="T")
+    recurring = [at for at in np.flatnonzero(start.sum(axis=0) > 1) if names[at]]
+    if 2 * len(recurring) <= len(names):
+        return None
+    # In a table of baskets, the column `milk` holds `milk` or nothing.
+    for at in recurring:
+        if set(np.strings.strip(table[:, at]).tolist()) - ALWAYS_MISSING != {names[at]}:
+            return str(names[at])
+    return None
+
+
+def _number_among_names(header: list[str], row: list[str]) -> str | None:
+    """A heading, if each that stands over a number is a number."""
     over_numbers = [
         name.strip() for name, cell in zip(header, row, strict=False) if is_number(cell)
     ]
     if not over_numbers or not all(map(is_number, over_numbers)):
-        return
+        return None
     # pandas numbers the columns of a table that has no names.
     if len(over_numbers) > 1 and over_numbers == [str(at) for at in range(len(over_numbers))]:
-        return
-    raise input_file.error(
-        f"the first row holds values such as {shown(over_numbers[0])}, not column names. "
-        "Add a header row.",
+        return None
+    return over_numbers[0]
+
+
+def _no_header(input_file: InputFile, value: str, line: int) -> Exception:
+    return input_file.error(
+        f"the first row holds values such as {shown(value)}, not column names. "
+        f"Add a header row, or give {option('no_header', True)}.",
         line,
     )
 
 
 def _fitting(
-    input_file: InputFile, records: Iterable[Record], header: list[str], width: int
+    input_file: InputFile,
+    records: Iterable[Record],
+    header: list[str],
+    width: int,
+    repeats: list[int],
 ) -> Iterator[Record]:
+    """Each row at the table's width. The lines that repeat the header go into `repeats`."""
     for line, row in records:
         if row == header and width > 1:
-            input_file.warn(f"{input_file.unit} {line} repeats the header and was skipped.")
+            repeats.append(line)
         elif len(row) == width:
             yield line, row
         elif len(row) < width:

@@ -12,6 +12,12 @@ from wekacs.data.kinds import Floats
 _GROUP_MARKS = " '\u00a0\u202f\u2009\u2019"
 _PLAIN_CHARACTERS = re.compile(r"[0-9.eE+-]*")
 _WITH_UNIT = re.compile(r"[-+]?[$€£¥]\s?[-+]?[0-9][0-9.,]*|[-+]?[0-9][0-9.,]*\s?[%$€£¥]")
+_MEASUREMENT = re.compile(r"[-+]?[0-9](?:[0-9., ]*[0-9])?(\s?)([^\W\d_][^\s\d]{0,11}|°[CF]?)")
+# Other letters that touch a number make a code, such as 12A.
+_UNITS = re.compile(
+    r"(?i:[kmgt]i?b|bytes?|[mµun]s|sec|min|[kmc]m|[km]g|px|[kmg]?hz|k?loc)|[BkKMsmhdg]|°.?"
+)
+_MOST_UNITS = 6
 
 
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
@@ -42,6 +48,34 @@ def is_number(cell: str) -> bool:
 def has_unit(cell: str) -> bool:
     """Whether `cell` is an amount of money or a percentage."""
     return bool(_WITH_UNIT.fullmatch(cell))
+
+
+def are_measurements(cells: list[str]) -> bool:
+    """Whether each is a number with one of a few units, as in 35 KB and 1.2MB."""
+    units = set()
+    for cell in cells:
+        match = _MEASUREMENT.fullmatch(cell)
+        if not match or not (match[1] or _UNITS.fullmatch(match[2])):
+            return False
+        units.add(match[2])
+    return len(units) <= min(_MOST_UNITS, len(cells) / 2)
+
+
+def seemingly_grouped(cells: list[str], mark: str, *, is_mark_evident: bool) -> bool:
+    """Whether 3.260 beside 455 may be thousands, in a column that does not show its decimal mark.
+
+    What writes 3.260 for 3.26 would write 455.000, so that counts even against other columns.
+    """
+    marked = [cell for cell in cells if mark in cell]
+    wholes = [float(digits) for cell in cells if (digits := cell.lstrip("+-")).isdecimal()]
+    if not marked or not any(wholes) or evident_mark(marked):
+        return False
+    least = float(np.abs(read_numbers(marked, mark).values).min())
+    if max(wholes) >= 1000 * least:
+        return False
+    return any(cell.endswith("0") for cell in marked) or (
+        not is_mark_evident and max(wholes) > 10 * least
+    )
 
 
 def read_numbers(cells: list[str], mark: str) -> ParsedNumbers:

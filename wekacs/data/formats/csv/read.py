@@ -1,7 +1,9 @@
 """From the cells of a CSV file, a sheet or Parquet to a Dataset: what kind each column is."""
 
+import itertools
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -9,24 +11,33 @@ import pandas as pd
 
 from wekacs.base.errors import DataError
 from wekacs.base.option_names import option
+from wekacs.base.words import in_words
+from wekacs.data.any_faulty import matching
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.csv.dates import date_readings
 from wekacs.data.formats.csv.layout import Cells, clean, read_cells
+from wekacs.data.formats.csv.missing import (
+    ALWAYS_MISSING,
+    is_na_a_place,
+    is_named_as_a_class,
+    meaning_no_class,
+)
 from wekacs.data.formats.csv.numbers import (
     ParsedNumbers,
+    are_measurements,
     evident_mark,
     has_unit,
     is_number,
     read_numbers,
+    seemingly_grouped,
 )
 from wekacs.data.formats.input_file import InputFile
 from wekacs.data.formats.text import Text, shown
-from wekacs.data.identifiers import find_identifiers
+from wekacs.data.identifiers import FEW_LABELS, find_identifiers
 from wekacs.data.kinds import kind_of, nominal_column
-from wekacs.data.options import Options, listed
+from wekacs.data.options import Options, listed, split_names
 from wekacs.data.roles import NAMES_ROWS
 
-MISSING = frozenset({"", "?", "NA"})
 _NO_VALUE = re.compile(r"#.*|\W*|n/?a|n\.a\.|null|nil|none|missing|unknown|error", re.IGNORECASE)
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
 _FEW_VALUES = 10
@@ -47,9 +58,21 @@ class _Column:
         self.cells = list(positions)
         self.codes = np.array(merged, dtype=np.int32)[codes]
         self._stored = stored
-        # Only text can be unclear about its decimal mark, or show the file's.
-        self.texts = [cell for cell in self.cells if cell not in stored] if stored else self.cells
         self.mark = evident_mark(self.texts)
+
+    @property
+    def texts(self) -> list[str]:
+        """Only text can be unclear about its decimal mark, or show the file's."""
+        stored = self._stored
+        return [cell for cell in self.cells if cell not in stored] if stored else self.cells
+
+    def make_missing(self, cells: Collection[str]) -> int:
+        """Gives the number of rows that held one of `cells`."""
+        stays = np.array([cell not in cells for cell in self.cells], dtype=bool)
+        rows = int(self.spread(~stays, False).sum())
+        self.codes = self.spread(np.where(stays, stays.cumsum() - 1, -1), -1).astype(np.int32)
+        self.cells = [cell for cell in self.cells if cell not in cells]
+        return rows
 
     def numbers(self, mark: str) -> ParsedNumbers:
         numbers = read_numbers(self.cells, mark)
@@ -69,20 +92,22 @@ class _Column:
         return int(np.argmax(self.codes == position))
 
 
-def read_csv(text: Text, options: Options) -> Dataset:
-    return dataset_of(read_cells(text), text, options)
+def read_csv(text: Text, options: Options, suffix: str) -> Dataset:
+    return dataset_of(read_cells(text, options.no_header, suffix == ".data"), text, options)
 
 
 def dataset_of(cells: Cells, input_file: InputFile, options: Options) -> Dataset:
-    missing = MISSING | set(listed(options.missing))
+    missing = ALWAYS_MISSING | set(listed(options.missing))
     columns = [
         _Column(name, cells.columns[at], missing, cells.stored_numbers.get(at, set()))
         for at, name in enumerate(_unique(cells.names))
     ]
     cells.columns.clear()
+    _settle_na(columns, input_file, options)
     unnamed = [column for column, name in zip(columns, cells.names, strict=True) if not name]
     columns = [column for column in columns if column.cells or column not in unnamed]
     names = [column.name for column in columns]
+    _settle_absent_classes(columns, input_file, options)
     reader = _ColumnReader(input_file, cells, options, columns)
     frame = pd.DataFrame({column.name: reader.read(column) for column in columns})
     target = options.target_among(names)
@@ -97,6 +122,50 @@ def dataset_of(cells: Cells, input_file: InputFile, options: Options) -> Dataset
     if kind_of(frame[target]) == "numeric":
         data.order_classes(frame[target].dropna().unique())
     return data
+
+
+def _trained_labels(options: Options) -> dict[str, tuple[str, ...]]:
+    return {each.name: each.labels for each in options.trained.columns} if options.trained else {}
+
+
+def _settle_na(columns: list[_Column], input_file: InputFile, options: Options) -> None:
+    trained = _trained_labels(options)
+    for column in (each for each in columns if "NA" in each.cells):
+        if column.name in trained:
+            is_label = "NA" in trained[column.name]
+        elif is_label := is_na_a_place(column.name, column.cells):
+            input_file.warn(
+                f"NA in column {shown(column.name)} stands among the codes of places, so it is "
+                f"a label. If it means missing, give {option('missing', 'NA')}."
+            )
+        if not is_label:
+            column.make_missing(["NA"])
+
+
+def _settle_absent_classes(columns: list[_Column], input_file: InputFile, options: Options) -> None:
+    """In each column that is the class or may become it, N/A and its like mean no class."""
+    names, trained = [column.name for column in columns], _trained_labels(options)
+    joined = split_names(options.faulty_if_any, names)
+    classes = {name for pattern in joined for name in matching(pattern, names)}
+    if options.trained is None:
+        if not joined:
+            classes.add(options.target_among(names))
+        if not joined and options.target is None:
+            classes.update(filter(is_named_as_a_class, names))
+    elif options.target is not None or options.trained.class_index is not None:
+        classes.add(options.target or options.trained.target.name)
+    classes.difference_update(split_names([*options.nominal, *options.text], names))
+    for column in (each for each in columns if each.name in classes):
+        labels = ("NA", *trained.get(column.name, ()))
+        absent = [cell for cell in meaning_no_class(column.cells) if cell not in labels]
+        # Among numbers, NaN is the number that is missing.
+        if not all(map(is_number, absent)) or (absent and not all(map(is_number, column.cells))):
+            rows = column.make_missing(absent)
+            input_file.warn(
+                f"column {shown(column.name)} has {in_words(map(shown, absent))} in {rows:,} of "
+                f"{len(column.codes):,} rows, which is read as no class. To keep it as a label, "
+                f"give {option('nominal', column.name)}."
+            )
 
 
 def _unique(headings: list[str]) -> list[str]:
@@ -177,24 +246,31 @@ class _ColumnReader:
             {customary} if all(customary in each for each in unclear) else set()
         )
         if len(marks) == 1:
-            return next(iter(marks))
+            mark = next(iter(marks))
+            if not seemingly_grouped(column.texts, mark, is_mark_evident=bool(self._marks)):
+                return mark
         raise self._error(
             column,
             column.cells.index(unclear[0]),
             "could have a decimal mark or a thousands separator. Give the decimal mark with "
-            f"{option('decimal')}.",
+            f"{option('decimal', '.')} or {option('decimal', ',')}.",
         )
 
     def _refuse_strays(self, column: _Column, numbers: ParsedNumbers) -> None:
         rows = np.bincount(column.codes[column.codes >= 0])
         words = np.flatnonzero(~numbers.fits)
         otherwise = (
-            f"If the column holds labels, name it with {option('nominal')}; to leave it out, "
-            f"{option('ignore')}."
+            f"If the column holds labels, give {option('nominal', column.name)}; to leave it out, "
+            f"{option('ignore', column.name)}."
         )
-        if all(has_unit(column.cells[word]) for word in words):
+        # A few that recur, such as 36 months and 60 months, are labels.
+        is_varied = len(column.cells) > FEW_LABELS or len(column.cells) >= 0.9 * rows.sum() > 2
+        values = [column.cells[word] for word in words]
+        values = list(itertools.filterfalse(_NO_VALUE.fullmatch, values)) or values
+        first_value = column.cells.index(values[0])
+        if all(map(has_unit, values)) or (is_varied and are_measurements(values)):
             raise self._error(
-                column, words[0], f"is a number with a unit. Remove that. {otherwise}"
+                column, first_value, f"is a number with a unit. Remove that. {otherwise}"
             )
         if self._alone and sum(map(is_number, column.cells[0].split())) > 1:
             raise self._error(column, 0, "looks like several values. Separate them with commas.")
