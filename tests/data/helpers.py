@@ -1,6 +1,7 @@
 """Reading from text, comparing tables, and Weka's own loader."""
 
 import io
+import json
 import zipfile
 from pathlib import Path
 
@@ -61,9 +62,17 @@ def assert_weka_reads(text, data):
     for at, (name, column) in enumerate(data.frame.items()):
         attribute = table.attribute(at)
         assert attribute.name() == name
-        assert ["numeric", "nominal", "string", "date"][attribute.type()] == kind_of(column)
         assert attribute.weight() == data.column_weights.get(name, 1)
         numbers = np.array(table.attributeToDoubleArray(at))
+        if f'"numeric": {json.dumps(name)}' in text:
+            # A class of two numbers has them as its labels.
+            assert (name, kind_of(column), attribute.numValues()) == (data.target, "numeric", 2)
+            values = [
+                each if np.isnan(each) else float(attribute.value(int(each))) for each in numbers
+            ]
+            np.testing.assert_array_equal(values, as_floats(column))
+            continue
+        assert ["numeric", "nominal", "string", "date"][attribute.type()] == kind_of(column)
         if kind_of(column) == "string":
             texts = [None if np.isnan(each) else attribute.value(int(each)) for each in numbers]
             assert texts == [None if pd.isna(each) else each for each in column]

@@ -30,7 +30,7 @@ def test_bad_input_gives_one_message_and_keeps_the_old_file(tmp_path):
     assert (len(done.stderr.splitlines()), out.read_text()) == (1, "old")
 
 
-def test_convert_says_when_weka_will_not_take_the_class(tmp_path):
+def test_weka_takes_a_converted_class_of_0_and_1(tmp_path):
     out = tmp_path / "out.arff"
 
     def said_and_learned(*options):
@@ -38,11 +38,9 @@ def test_convert_says_when_weka_will_not_take_the_class(tmp_path):
         return said, "Correctly Classified" in cli("weka", "J48", "-t", out, "-no-cv").stdout
 
     said, learned = said_and_learned()
-    assert "--nominal bug" in said
-    assert not learned
-    said, learned = said_and_learned("--nominal", "bug")
     assert "Weka" not in said
     assert learned
+    assert not said_and_learned("--numeric-class")[1]
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_arff_gives_the_same_dataset_to_us_and_to_weka(data, repeats):
 @seeded(60)
 @given(datasets(st.text("ab1 ,%'\"\\\té", min_size=1), st.from_regex(r"\A[ab][ ,']?c\Z"), True))
 def test_liac_arff_reads_what_we_write(data):
-    loaded = arff.loads(written(data))
+    loaded = arff.loads(written(data, numeric_class=True))
     assert loaded["data"] == rows_of(data)
     assert_same(wekacs.from_liac(loaded), data)
     assert_same(wekacs.from_liac(wekacs.to_liac(data)), data)

@@ -11,7 +11,16 @@ import pandas as pd
 import pytest
 
 import wekacs
-from tests.data.helpers import HEADER, assert_weka_reads, kinds_of, read_text, rows_of, written
+from tests.data.helpers import (
+    HEADER,
+    assert_same,
+    assert_weka_reads,
+    kinds_of,
+    read_text,
+    rows_of,
+    written,
+)
+from tests.support import weka
 from wekacs.base.files import replacing
 from wekacs.data import write_csv
 
@@ -46,6 +55,46 @@ def test_any_column_reaches_weka_whole(values, kind, expected, sparse):
     assert kinds_of(data) == [kind, "nominal"]
     assert rows_of(data) == [[expected[0], "b"], [expected[1], "a"]]
     assert_weka_reads(text, data)
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize(
+    ("values", "declared"),
+    [
+        ([1, 0, None], "{0,1}"),
+        ([0, 0, 0], "{0,1}"),
+        ([1, -1, 1], "{1,-1}"),
+        ([4, 2, 2], "{4,2}"),
+        ([0, 1, 2], "numeric"),
+        ([0, 5, 5], "numeric"),
+        ([0.5, 1, 1], "numeric"),
+    ],
+)
+def test_a_class_of_two_numbers_is_nominal_to_weka_and_reads_back_the_same(
+    values, declared, sparse
+):
+    data = read_text(pd.DataFrame({"loc": range(30), "bug": values * 10}).to_csv(index=False))
+    text = written(data, sparse=sparse)
+    assert f"@attribute bug {declared}\n" in text
+    assert_weka_reads(text, data)
+    assert_same(back := read_text(text), data)
+    if declared != "numeric":
+        assert back.y.equals(data.y)
+    assert "@attribute bug numeric\n" in written(data, numeric_class=True)
+
+
+def test_wekas_tree_learns_from_a_written_frame_what_ours_does(tmp_path):
+    frame = pd.DataFrame({"loc": range(60), "layer": ["ui", "db", "io"] * 20})
+    frame["bug"] = ((frame["loc"] > 20) & (frame["layer"] == "db")).astype(int)
+    wekacs.write(frame, file := tmp_path / "t.arff")
+    tree = wekacs.J48().fit(wekacs.read(file)).to_text().replace("nfp", "0").replace("fp", "1")
+    assert "layer = db" in tree
+    assert tree.strip() in weka("weka.classifiers.trees.J48", "-t", file, "-no-cv")
+
+
+def test_labels_that_were_edited_into_words_stay_labels():
+    text = written(pd.DataFrame({"a": [5, 6], "bug": [0, 1]})).replace("0", "no")
+    assert read_text(text).y.tolist() == ["no", "1"]
 
 
 def test_a_named_index_is_carried_along():

@@ -33,6 +33,12 @@ def convert(
         str | None,
         typer.Option("--format", metavar="arff|csv|tsv", help="Default: OUT's extension, or arff."),
     ] = None,
+    numeric_class: Annotated[
+        bool,
+        typer.Option(
+            "--numeric-class", help="In ARFF, declare a class such as 0 and 1 numeric, not nominal."
+        ),
+    ] = False,
     **reading: Unpack[CommonReadOptions],
 ) -> None:
     """Convert a table to ARFF, CSV or TSV.
@@ -48,7 +54,7 @@ def convert(
     file_format = choose_format(destination, file_format)
     options.check_outputs([source], [] if destination == "-" else [Path(destination).expanduser()])
     data = read(source, **reading)
-    write(data, destination, sparse=sparse, format=file_format)
+    write(data, destination, sparse=sparse, format=file_format, numeric_class=numeric_class)
     if data.credit:
         err.print(f"Credit for {data.name}: {data.credit}.")
     if data.identifiers:
@@ -56,5 +62,5 @@ def convert(
     where = "standard output" if destination == "-" else destination
     err.print(f"Wrote {len(data)} rows and {len(data.frame.columns)} columns to {where}.")
     err.print(f"The class column is {data.target!r}.")
-    for note in weka_notes(data, file_format):
+    for note in weka_notes(data, file_format, numeric_class):
         warn(DataWarning, note)

@@ -18,7 +18,7 @@ def write_rows(rows: pd.DataFrame, destination: Path | IO[Any], form: str | None
     if form is None and isinstance(destination, Path):
         form = suffix_of(destination.name).removeprefix(".")
     if form == "arff":
-        write(rows.reset_index(drop=True), destination, format=form)
+        write(rows.reset_index(drop=True), destination, format=form, numeric_class=True)
     elif form == "json":
         with text_output(destination, holds=".json") as stream:
             stream.write(json_text(records(rows)))

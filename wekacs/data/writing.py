@@ -39,6 +39,7 @@ def write(
     sparse: bool | None = None,
     format: str | None = None,
     comment: str = "",
+    numeric_class: bool = False,
 ) -> None:
     """Write ARFF, which loses nothing, or CSV or TSV, which warn of what they cannot hold.
 
@@ -50,6 +51,8 @@ def write(
     sparse : write every ARFF row sparse, or none. By default each row keeps its form.
     format : "arff", "csv" or "tsv". By default the file's extension; ARFF for a stream.
     comment : text for the top of an ARFF file.
+    numeric_class : in ARFF, declare a class of two numbers, such as 0 and 1, as numeric. By default
+        they are labels, which Weka's classifiers need. `read` gives numbers either way.
     """
     format = choose_format(path, format)
     if format != "arff" and (sparse or comment):
@@ -66,7 +69,7 @@ def write(
             kept = data.sparse_rows if sparse is None else None
             mask = np.full(len(data), bool(sparse)) if kept is None else kept
             with text_output(destination) as stream:
-                write_arff(data, stream, mask, comment)
+                write_arff(data, stream, mask, comment, numeric_class)
         else:
             if lost := _lost_in_csv(data):
                 message = f"{format.upper()} cannot hold {'; '.join(lost)}. ARFF can."
@@ -110,10 +113,12 @@ def _from_frame(frame: pd.DataFrame, path: object) -> Dataset:
     data = from_frame(frame)
     if isinstance(path, str | os.PathLike) and path != "-":
         data.relation = Path(without_packing(Path(path).name)).stem
-    classes = data.frame[data.target]
-    if kind_of(classes) == "string" and not (len(data) > _FEW_ROWS and identifies_rows(classes)):
-        # Weka cannot learn a class that is a string.
-        data.frame[data.target] = as_nominal(classes)
+    # Weka learns neither from a string nor a class that is one.
+    for name, column in data.frame.items():
+        if kind_of(column) == "string" and name not in data.identifiers:
+            is_class = name == data.target
+            if not (is_class and len(data) > _FEW_ROWS and identifies_rows(column)):
+                data.frame[name] = as_nominal(column) if is_class or column.count() else column
     return data
 
 

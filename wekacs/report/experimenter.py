@@ -74,5 +74,5 @@ def experiment_file(study: "StudyResults") -> dict[str, bytes]:
         }
     )
     content = io.BytesIO()
-    write(Dataset(frame, relation="wekacs"), content, format="arff")
+    write(Dataset(frame, relation="wekacs"), content, format="arff", numeric_class=True)
     return {EXPERIMENT: content.getvalue()}

@@ -3,13 +3,14 @@
 from wekacs.base.errors import DataError
 from wekacs.base.option_names import option
 from wekacs.data.dataset import Dataset
+from wekacs.data.formats.arff.write import two_class_numbers
 from wekacs.data.formats.csv.numbers import is_number
 from wekacs.data.kinds import kind_of
 
 
-def weka_notes(data: Dataset, format: str) -> list[str]:
+def weka_notes(data: Dataset, format: str, numeric_class: bool) -> list[str]:
     """Each reason why Weka's classifiers would refuse the file, or predict another column."""
-    notes = [note] if (note := _class_note(data, format)) else []
+    notes = [note] if not numeric_class and (note := _class_note(data, format)) else []
     position = list(data.frame.columns).index(data.target) + 1
     if position < len(data.frame.columns):
         notes.append(f"Weka takes the last column for the class. Give it -c {position}.")
@@ -33,9 +34,11 @@ def _class_note(data: Dataset, format: str) -> str | None:
         # Weka's CSV loader goes by the values alone.
         labels = column.dropna().unique()
         kind = "numeric" if len(labels) and all(map(is_number, labels)) else "nominal"
-    if kind == "nominal":
+    if kind == "nominal" or (format == "arff" and two_class_numbers(data)):
         return None
     refusal = f"Weka's classifiers, such as J48, will not take the {kind} class {data.target!r}."
+    if two_class_numbers(data):
+        return f"{refusal} Convert to ARFF instead."
     try:
         classes = len(data.y.cat.categories)
     except DataError:
@@ -44,4 +47,5 @@ def _class_note(data: Dataset, format: str) -> str | None:
     remedy = f"Convert{where} with {option('nominal', data.target)}"
     if (values := column.nunique()) > classes:
         remedy += f", which makes {values} classes where wekacs sees only 0 and above 0"
+        remedy += f". For those two, convert{where} with {option('faulty_if_any', data.target)}"
     return f"{refusal} {remedy}."

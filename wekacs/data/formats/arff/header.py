@@ -61,6 +61,8 @@ class ArffHeader:
     identifiers: list[str] | None = None
     class_numbers: list[float] | None = None
     mined: Mined | None = None
+    # A column of numbers that is declared nominal, so that Weka's classifiers take it.
+    numeric: Attribute | None = None
     # Whether it has the @inputs or @outputs lines of KEEL's dialect.
     is_keel: bool = False
 
@@ -144,6 +146,9 @@ def _with_roles(header: ArffHeader, roles: object) -> ArffHeader:
     names = [attribute.name for attribute in header.attributes]
     target, identifiers, numbers = map(roles.get, ["target", "identifiers", "classes"])
     header.mined = Mined.from_comment(roles.get("mined"))
+    for each in header.attributes:
+        if each.name == roles.get("numeric") and each.kind == "nominal":
+            header.numeric = None if None in map(java_number, each.labels) else each
     if isinstance(identifiers, list):
         header.identifiers = [name for name in names if name in identifiers]
     if target in names:

@@ -11,9 +11,9 @@ from wekacs.data.formats.arff.bulk import read_plain_rows
 from wekacs.data.formats.arff.dates import DEFAULT_PATTERN
 from wekacs.data.formats.arff.header import ArffHeader, Attribute, read_header
 from wekacs.data.formats.arff.rows import RowReader
-from wekacs.data.formats.arff.tokens import BadValue
+from wekacs.data.formats.arff.tokens import BadValue, java_number
 from wekacs.data.formats.text import Text
-from wekacs.data.kinds import TEXT, Floats, nominal_column
+from wekacs.data.kinds import TEXT, Floats, codes_of, nominal_column
 from wekacs.data.roles import By, Role, Use
 
 # A table with more cells than this, of which few are listed, gets pandas' sparse columns.
@@ -38,8 +38,12 @@ def read_rows(text: Text, header: ArffHeader) -> Dataset:
             table.add_plain(plain)
         elif not block.isspace():
             table.add_rows(_row_by_row(text, first_line, block, attributes))
+    frame = table.frame(attributes, text)
+    if marks := header.numeric:
+        numbers = np.array([*map(java_number, marks.labels), np.nan], np.float64)
+        frame[marks.name] = numbers[codes_of(frame[marks.name])]
     data = Dataset(
-        table.frame(attributes, text),
+        frame,
         np.concatenate(table.weights),
         header.relation,
         header.target,

@@ -15,31 +15,64 @@ from wekacs.data.formats.arff.dates import DEFAULT_PATTERN, EXACT_PATTERN, DateP
 from wekacs.data.formats.arff.header import ROLES_COMMENT
 from wekacs.data.formats.arff.tokens import quote
 from wekacs.data.formats.cells import cell_texts, row_blocks
-from wekacs.data.kinds import as_floats, kind_of, number_text
+from wekacs.data.identifiers import FEW_LABELS
+from wekacs.data.kinds import as_floats, kind_of, nominal_column, number_text
 from wekacs.data.mined import Mined
 
 Speller = Callable[[Any], str]
 
 
-def write_arff(data: Dataset, stream: IO[str], sparse: npt.NDArray[np.bool_], comment: str) -> None:
+def write_arff(
+    data: Dataset, stream: IO[str], sparse: npt.NDArray[np.bool_], comment: str, numeric_class: bool
+) -> None:
     """Write `data`, with the rows under the mask `sparse` in sparse form."""
+    frame, roles = data.frame, _unusual_roles(data)
+    if not numeric_class and (numbers := two_class_numbers(data)):
+        codes = pd.Index(numbers).get_indexer(pd.Index(as_floats(frame[data.target])))
+        frame = frame.copy(deep=False)
+        frame[data.target] = nominal_column(codes, map(number_text, numbers))
+        roles["numeric"] = data.target
     lines = [f"% {line}".rstrip() for line in comment.splitlines()]
-    if roles := _unusual_roles(data):
+    if roles:
         lines.append(ROLES_COMMENT + json.dumps(roles))
     lines += [f"@relation {quote(data.relation)}", ""]
     spellers: list[Speller] = []
-    for name, column in data.frame.items():
+    for name, column in frame.items():
         declared, speller = _declare(column, data.date_formats.get(str(name)))
         weight = data.column_weights.get(str(name), 1)
         weighted = "" if weight == 1 else f" {{{number_text(float(weight))}}}"
         lines.append(f"@attribute {quote(str(name))} {declared}{weighted}")
         spellers.append(speller)
     stream.write("\n".join([*lines, "", "@data", ""]))
-    dense_rows = _dense_rows(data.frame[~sparse], spellers)
-    sparse_rows = _sparse_rows(data.frame if sparse.all() else data.frame[sparse], spellers)
+    dense_rows = _dense_rows(frame[~sparse], spellers)
+    sparse_rows = _sparse_rows(frame if sparse.all() else frame[sparse], spellers)
     for is_sparse, weight in zip(sparse.tolist(), data.weights.tolist(), strict=True):
         row = next(sparse_rows if is_sparse else dense_rows)
         stream.write(f"{row}\n" if weight == 1 else f"{row},{{{number_text(weight)}}}\n")
+
+
+def two_class_numbers(data: Dataset) -> list[float]:
+    """The values of a numeric target that only marks two classes, in label order. Else none.
+
+    With more values, or with 0 and 5, it may as well be a number that Weka is to predict.
+    """
+    column = data.frame[data.target]
+    if kind_of(column) != "numeric":
+        return []
+    present = np.unique(as_floats(column.dropna()))
+    numbers = pd.unique(np.concatenate([data.roles.target.numbers or (), present])).tolist()
+    # A label 0 could not give back -0.
+    if not numbers or np.signbit(as_floats(column[column == 0])).any():
+        return []
+    if set(numbers) <= {0, 1}:
+        return [0.0, 1.0]
+    return numbers if set(numbers) in ({-1, 1}, {1, 2}) or _are_two_codes(numbers, data) else []
+
+
+def _are_two_codes(numbers: list[float], data: Dataset) -> bool:
+    """Such as 2 and 4. In a few rows, any number may have only two values."""
+    are_labels = min(numbers) != 0 and all(number.is_integer() for number in numbers)
+    return len(numbers) == 2 and are_labels and len(data) > FEW_LABELS
 
 
 def _unusual_roles(data: Dataset) -> dict[str, object]:
