@@ -252,8 +252,8 @@ class _ColumnReader:
         raise self._error(
             column,
             column.cells.index(unclear[0]),
-            "could have a decimal mark or a thousands separator. Give the decimal mark with "
-            f"{option('decimal', '.')} or {option('decimal', ',')}.",
+            f"could have a decimal mark or a thousands separator. Give {option('decimal', '.')} "
+            f"or {option('decimal', ',')} to name the decimal mark.",
         )
 
     def _refuse_strays(self, column: _Column, numbers: ParsedNumbers) -> None:
