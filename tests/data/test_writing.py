@@ -92,6 +92,13 @@ def test_wekas_tree_learns_from_a_written_frame_what_ours_does(tmp_path):
     assert tree.strip() in weka("weka.classifiers.trees.J48", "-t", file, "-no-cv")
 
 
+def test_names_and_sentences_stay_strings():
+    columns = {"file": list("abcd"), "note": ["a small typo", "all of it anew"] * 2}
+    frame = pd.DataFrame(columns | {"team": ["web shop", "db"] * 2, "c": ["no", "yes"] * 2})
+    assert kinds_of(read_text(written(frame))) == ["string", "string", "nominal", "nominal"]
+    assert kinds_of(read_text(written(wekacs.Dataset(frame)))) == ["string"] * 4
+
+
 def test_labels_that_were_edited_into_words_stay_labels():
     text = written(pd.DataFrame({"a": [5, 6], "bug": [0, 1]})).replace("0", "no")
     assert read_text(text).y.tolist() == ["no", "1"]

@@ -29,6 +29,7 @@ from wekacs.data.reading import from_frame
 _FORMATS = ("arff", "csv", "tsv")
 _LARGEST_EXACT_INTEGER = 2**53
 _FEW_ROWS = 20
+_MOST_WORDS_IN_A_LABEL = 2
 _COLUMNS_LISTED = 5
 
 
@@ -113,13 +114,19 @@ def _from_frame(frame: pd.DataFrame, path: object) -> Dataset:
     data = from_frame(frame)
     if isinstance(path, str | os.PathLike) and path != "-":
         data.relation = Path(without_packing(Path(path).name)).stem
-    # Weka learns neither from a string nor a class that is one.
+    # Most of Weka's classifiers take no string, as a column or as the class.
     for name, column in data.frame.items():
-        if kind_of(column) == "string" and name not in data.identifiers:
-            is_class = name == data.target
-            if not (is_class and len(data) > _FEW_ROWS and identifies_rows(column)):
-                data.frame[name] = as_nominal(column) if is_class or column.count() else column
+        is_text = kind_of(column) == "string" and name not in data.identifiers
+        if is_text and _are_labels(column, is_class=name == data.target):
+            data.frame[name] = as_nominal(column)
     return data
+
+
+def _are_labels(column: pd.Series, *, is_class: bool) -> bool:
+    if is_class:
+        return not (len(column) > _FEW_ROWS and identifies_rows(column))
+    words = [len(text.split()) for text in column.dropna().unique()]
+    return bool(words) and bool(np.median(words) <= _MOST_WORDS_IN_A_LABEL)
 
 
 def _settled(data: Dataset) -> Dataset:
