@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.preprocessing import FunctionTransformer
 
 import wekacs
 from wekacs import WekaClassifier
@@ -32,6 +33,7 @@ def reports(path, distinct=60):
         WekaClassifier(WORDS),
         WekaClassifier("NaiveBayesMultinomialText"),
         wekacs.Weighting(WekaClassifier(WORDS), 2),
+        wekacs.Preprocessed(WORDS, [FunctionTransformer()]),
     ],
     ids=repr,
 )

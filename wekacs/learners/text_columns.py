@@ -12,8 +12,9 @@ from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, as_dataset, kind_of
 from wekacs.data.identifiers import FEW_LABELS, identifies_rows
 from wekacs.data.kinds import TEXT
-from wekacs.data.roles import IGNORED, NAMES_ROWS, Role
+from wekacs.data.roles import IGNORED, NAMES_ROWS, By, Role
 from wekacs.learners.learner import Learner
+from wekacs.learners.steps import Stepped
 from wekacs.learners.stock import WekaLearner
 
 _MAKES_WORDS = "StringToWordVector"
@@ -26,8 +27,7 @@ def with_text(data: Any, readers: Iterable[Learner | Scheme], *, labels_too: boo
     That is text which only a check took for an identifier and, with `labels_too`, text which was
     read as labels that nobody declared. Other data than a Dataset stays as it is.
     """
-    schemes = [each.scheme if isinstance(each, WekaLearner) else each for each in readers]
-    for_text = [each for each in schemes if isinstance(each, Scheme) and each.reads_text()]
+    for_text = [each for each in map(_scheme_of, readers) if each and each.reads_text()]
     if not (isinstance(data, Dataset) and for_text and all(map(_needs_strings, for_text))):
         return data
     if not (names := _lost_text(data, labels_too)):
@@ -37,14 +37,26 @@ def with_text(data: Any, readers: Iterable[Learner | Scheme], *, labels_too: boo
     return as_dataset(data, text=names)
 
 
+def _scheme_of(reader: Learner | Scheme) -> Scheme | None:
+    if isinstance(reader, Stepped):
+        return _scheme_of(reader.inner)
+    if isinstance(reader, WekaLearner):
+        return reader.scheme
+    return reader if isinstance(reader, Scheme) else None
+
+
 def _lost_text(data: Dataset, labels_too: bool) -> list[str]:
     roles, lost = data.roles, {}
     for name, column in data.frame.drop(columns=data.target).items():
         use = roles.use_of(name := str(name))
         is_gathered = kind_of(column) == "nominal" and name in roles.undeclared
-        if (use == NAMES_ROWS and (is_gathered or kind_of(column) == "string")) or (
-            labels_too and is_gathered and use.role == Role.FEATURE
-        ):
+        if not (is_gathered or kind_of(column) == "string"):
+            continue
+        if use.role == Role.FEATURE:
+            is_lost = labels_too and is_gathered
+        else:
+            is_lost = use == NAMES_ROWS or (use.by == By.CHECK and identifies_rows(column))
+        if is_lost:
             lost[name] = column
     phrases = [name for name, column in lost.items() if _holds_phrases(column)]
     varied = [name for name, column in lost.items() if identifies_rows(column)]
