@@ -150,8 +150,8 @@ texts.append(bayes.partial_fit(baskets).to_text())
 assert bayes.command_line().endswith("train.arff -no-cv")
 assert bayes.fit(baskets).command_line().endswith("train.arff")
 assert not hasattr(w.RandomForest(2).fit(baskets), "weka_importances_")
-for trees in (w.RandomForest(2), w.J48(unpruned=True)):
-    assert trees.fit(baskets).feature_importances_.sum() == pytest.approx(1)
+for trees in (w.RandomForest(2), w.J48()):
+    assert trees.fit(w.read("django-4.2")).feature_importances_.sum() == pytest.approx(1)
 assert "<b>" in w.J48().fit(baskets)._repr_html_()
 with pytest.raises(w.UsageError, match="DBSCAN cannot assign new rows"):
     w.WekaClusterer("DBSCAN").fit(data.frame[:50]).predict(data.frame)
