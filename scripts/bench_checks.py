@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 import wekacs
+from wekacs.data import as_dataset
 from wekacs.data.checks import findings_of
 
 COLUMNS = 22
@@ -46,8 +47,8 @@ def check_seconds(data: wekacs.Dataset, repeats: int) -> float:
 
 
 def against_reading(path: Path, repeats: int) -> str:
-    reading = best_seconds(lambda: wekacs.read(path), repeats)
-    data = wekacs.read(path)
+    reading = best_seconds(lambda: as_dataset(path), repeats)
+    data = as_dataset(path)
     checking = check_seconds(data, repeats)
     return (
         f"{path.name}, {len(findings_of(data))} findings: reading {reading:.3f} s, "

@@ -17,7 +17,7 @@ from wekacs.costs import positive_class
 from wekacs.data import as_dataset, catalogue
 from wekacs.data.catalogue import ENTRIES
 from wekacs.data.catalogue.downloads import raw_files
-from wekacs.data.checks import check_columns, findings_of
+from wekacs.data.checks import findings_of, ready_to_learn
 from wekacs.data.reading import read_with_labels
 
 # Kept for checking the catalogue from outside, so no test may read or fetch them.
@@ -51,7 +51,7 @@ def test_a_set_is_read_as_the_table_says(name):
         warnings.simplefilter("error" if entry.target else "ignore", wekacs.WekacsWarning)
         data = read_set(name)
         if entry.target:
-            check_columns(data)
+            ready_to_learn(data)
     counts = (len(data), data.is_positive.sum(), data.X.shape[1])
     assert counts == (entry.rows, entry.positives, entry.attributes)
     assert (data.name, data.project, data.release) == (name, entry.project, entry.release)

@@ -138,7 +138,6 @@ def test_dates_give_the_forest_of_one_thread_on_many(engine, mixed):
     np.testing.assert_array_equal(fast.weka_importances_, wekas.weka_importances_)
 
 
-@pytest.mark.filterwarnings("ignore:.*look like identifiers")
 @pytest.mark.parametrize("ensemble", ["RandomForest", "RandomCommittee"])
 def test_dates_give_stock_ensembles_of_one_thread_in_evaluate_and_regression(ensemble):
     # So many dates and so few rows that the threads do little but write dates.

@@ -92,7 +92,7 @@ def test_a_dataset_survives_the_trip_through_instances():
 ?,?,?,?
 {0 z,1 1999-12-31,3 7}
 """
-    data = wekacs.read(io.StringIO(text), target="class")
+    data = wekacs.read(io.StringIO(text), target="class", keep="day")
     instances = wekacs.to_instances(data)
     assert str(instances.get_instance(0)) == "'x y',2021-03-04,a,1.5,{3}"
     assert instances.class_index == 2

@@ -32,7 +32,9 @@ def tables():
         [f"some words {at % 3}" for at in range(30)],
     )
     frames = [*(pd.DataFrame({"first": first}).join(numbers) for first in firsts), numbers]
-    return [wekacs.Dataset(frame, identifiers=[]) for frame in frames]
+    return [
+        wekacs.read(wekacs.Dataset(each, identifiers=[]), keep=each.columns[0]) for each in frames
+    ]
 
 
 def test_a_model_is_saved_with_any_of_wekas_filters(tmp_path):

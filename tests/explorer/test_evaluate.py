@@ -134,9 +134,9 @@ def test_bad_input_gets_a_message(learner, options, message, iris):
         wekacs.evaluate(learner, iris, **options)
 
 
-def test_a_leak_is_pointed_out_unless_a_filter_removes_it(counts):
+def test_a_leak_stops_unless_a_filter_removes_it(counts):
     counts.insert(0, "fixes", counts["bugs"] * 2)
-    with pytest.warns(wekacs.WekacsWarning, match="'fixes' gives the class"):
+    with pytest.raises(wekacs.DataError, match="'fixes' is a second record"):
         wekacs.evaluate("j48", counts, filters="Standardize")
     with warnings.catch_warnings(action="error"):
         wekacs.evaluate("j48", counts, filters="Remove -R 1")

@@ -77,10 +77,11 @@ def test_the_roles_outlast_writing_and_editing(shop, tmp_path):
     data, path = wekacs.read(shop.out / NAMES[1]), tmp_path / "more.arff"
     data.frame.insert(1, "was_faulty", data.y)
     wekacs.write(data, path)
-    again = wekacs.read(path)
+    with pytest.warns(wekacs.WekacsWarning, match="'was_faulty' is a second record"):
+        again = wekacs.read(path)
     assert (again.project, again.release, again.effort) == ("shop", 2, "loc")
     assert again.roles.outcomes.window == (START + 300 * DAY, START + 480 * DAY)
-    assert [each.columns for each in findings_of(again)] == [["was_faulty"]]
+    assert [each.columns for each in again.findings] == [["was_faulty"]]
     text = path.read_text()
     path.write_text(text.replace("@attribute loc ", "@attribute size "))
     assert wekacs.read(path).effort is None

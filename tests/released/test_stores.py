@@ -42,7 +42,8 @@ def copy_of(name, folder):
 
 def run(name, folder, line=None):
     case = STORES[name]
-    command(with_the_boosters_of_then(line or case["command"]), folder, case.get("status", 0))
+    line = (line or case["command"]).replace("leaky.csv", "leaky.csv --keep was_faulty,change_id")
+    command(with_the_boosters_of_then(line), folder, case.get("status", 0))
 
 
 def with_the_boosters_of_then(line):
@@ -166,6 +167,17 @@ def test_a_boosters_results_are_not_taken_for_those_of_todays_default(tmp_path):
     run(name, tmp_path)
     assert computed_by(folder) == released_versions(name)
     assert rows_like(old, folder) == old
+
+
+def test_results_that_learned_from_a_leak_keep_their_finding_and_are_not_resumed(tmp_path):
+    folder = copy_of("460f229/findings", tmp_path)
+    old = rows(folder)
+    printed = " ".join(command(f"wekacs report {folder.name}", tmp_path).split())
+    assert "column 'was_faulty' gives the class 'bugs' away" in printed
+    assert "Do not rely" not in printed
+    assert rows_like(old, folder) == old
+    command(STORES["460f229/findings"]["command"], tmp_path)
+    assert computed_by(folder) == {wekacs.__version__}
 
 
 def test_a_file_that_was_edited_since_is_not_replaced(tmp_path):

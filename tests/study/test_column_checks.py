@@ -5,77 +5,134 @@ import io
 import re
 import shlex
 import shutil
-import warnings
 
 import pandas as pd
 import pytest
 
 import wekacs
-from tests.data.test_checks import CASES
+from tests.data.test_checks import CASES, DEFAULTS
 from tests.support import cli
 
 SMALL = shlex.split("--runs 1 --folds 3 --techniques none,rus --cost-ratio 5")
 QUICK = {"techniques": "none", "cost_ratios": 5, "runs": 1}
-LEAK = "column 'was_faulty' gives the class 'fault_count' away"
-HEADLINE = f"Do not rely on this yet: in label_twice, {LEAK}."
+RECORD = "column 'was_faulty' is a second record of the class 'fault_count'"
 ISSUES = CASES / "one_column_per_issue.csv"
 
 pytestmark = pytest.mark.filterwarnings("error::wekacs.WekacsWarning")
 
 
-def test_a_leak_leads_the_answer_also_once_the_file_is_gone(tmp_path):
+def test_what_was_set_aside_is_said_also_once_the_file_is_gone(tmp_path):
     file = shutil.copy(CASES / "label_twice.csv", tmp_path)
     first = cli("compare", file, *SMALL, "--no-report", cwd=tmp_path)
-    assert first.stderr.count(f"Warning: label_twice: {LEAK}") == 1
+    assert first.stderr.count(f"Warning: label_twice: {RECORD}") == 1
     (tmp_path / "label_twice.csv").unlink()
     for done in (first, cli("report", "results", cwd=tmp_path)):
         text = " ".join(done.stdout.split())
-        assert text.startswith(f"In label_twice, {LEAK}")
-        assert f"The class column is 'fault_count'. {HEADLINE} The cheapest" in text
-        assert "  To leave it out: --ignore was_faulty" in done.stdout.splitlines()
-    page = html.unescape((tmp_path / "results" / "report.html").read_text())
-    assert f'<p class="answer">{HEADLINE}' in page
-    assert "--ignore was_faulty" in page
+        assert text.startswith(f"In label_twice, {RECORD}, and not learned from.")
+        assert "--keep was_faulty" in text
+        assert "Do not rely" not in text
+    assert RECORD in html.unescape((tmp_path / "results" / "report.html").read_text())
 
 
-def test_the_pasted_options_give_the_study_of_a_sound_file(tmp_path):
+def test_no_options_give_the_study_of_a_sound_file(tmp_path):
     file = CASES / "counts_by_severity.csv"
-    warned = cli("data", "info", file).stderr
-    options = shlex.split(re.search(r"To predict 'bugs': (.*)", warned)[1])
-    done = cli("compare", file, *SMALL, *options, "--no-report", cwd=tmp_path)
-    assert "Warning" not in done.stderr
-    assert "Do not rely" not in done.stdout
-    sound = tmp_path / file.name
-    pd.read_csv(file).iloc[:, :-2].to_csv(sound, index=False)
-    expected = wekacs.compare(sound, techniques="none,rus", cost_ratios=5, runs=1, folds=3)
-    pd.testing.assert_frame_equal(wekacs.open_study(tmp_path / "results").folds, expected.folds)
+    pd.read_csv(file).iloc[:, :-2].to_csv(sound := tmp_path / file.name, index=False)
+    with pytest.warns(wekacs.WekacsWarning):
+        study = wekacs.compare(file, folds=3, **QUICK)
+    pd.testing.assert_frame_equal(study.folds, wekacs.compare(sound, folds=3, **QUICK).folds)
 
 
-def test_a_class_that_cannot_be_used_comes_with_a_hint(tmp_path):
-    done = cli("compare", CASES / "label_not_last_fraction.csv", *SMALL, cwd=tmp_path)
-    assert done.returncode == 2
-    assert "--target buggy" in done.stderr
+def test_results_that_learned_from_a_column_are_not_mixed_with_new_ones(tmp_path):
+    file = CASES / "label_twice.csv"
+    wekacs.compare(file, keep="was_faulty", folds=3, out=tmp_path, report=False, **QUICK)
+    with (
+        pytest.warns(wekacs.WekacsWarning),
+        pytest.raises(wekacs.UsageError, match="Nothing was mixed"),
+    ):
+        wekacs.compare(file, folds=3, out=tmp_path, report=False, **QUICK)
 
 
-@pytest.mark.parametrize("command", ["data info", "train", "advise --cost-ratio 5"])
-def test_other_commands_warn_once_and_lead_with_it(command):
-    done = cli(*command.split(), CASES / "label_twice.csv")
-    assert (done.returncode, done.stderr.count(LEAK)) == (0, 1), done.stderr
-    assert HEADLINE in done.stdout
-    assert "The class column of label_twice is 'fault_count'" in done.stdout
-    assert done.stdout.casefold().count("class column") == 1
+@pytest.mark.parametrize("command", ["compare", "train", "advise --cost-ratio 5", "evaluate"])
+def test_a_doubt_stops_every_command_that_learns(command, tmp_path):
+    done = cli(*command.split(), DEFAULTS / "two_flags_give_class.csv", cwd=tmp_path)
+    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
+    assert "  To leave them out: --ignore only_moved,edited_later" in done.stderr.splitlines()
 
 
-def test_estimators_warn_once_for_a_dataset_and_its_parts():
-    data = wekacs.read(CASES / "label_twice.csv")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        for part in (data.take(slice(22)), data, data):
-            wekacs.J48().fit(part)
-    assert [LEAK in str(each.message) for each in caught] == [True]
+def test_info_and_convert_work_on_a_table_in_doubt(tmp_path):
+    file = DEFAULTS / "change_export.csv"
+    done = cli("data", "info", file)
+    assert done.returncode == 0
+    assert "--target contains_bug --blank-as-zero" in done.stderr
+    assert cli("convert", file, tmp_path / "out.csv").returncode == 0
+    assert list(pd.read_csv(tmp_path / "out.csv")) == list(pd.read_csv(file))
+
+
+def test_estimators_check_a_dataset_and_not_a_plain_table():
+    doubtful = wekacs.read(DEFAULTS / "two_flags_give_class.csv")
+    with pytest.raises(wekacs.DataError, match=r"ignore=\['only_moved', 'edited_later'\]"):
+        wekacs.J48().fit(doubtful)
+    assert wekacs.J48().fit(doubtful.X, doubtful.y).score(doubtful.X, doubtful.y) == 1
+    with pytest.warns(wekacs.WekacsWarning, match=RECORD):
+        data = wekacs.read(CASES / "label_twice.csv")
+    assert list(wekacs.J48().fit(data.take(slice(22))).feature_names_in_) == ["loc", "branches"]
     kept = wekacs.read(CASES / "label_twice.csv", keep="was_faulty")
-    wekacs.J48().fit(kept)
-    wekacs.compare(kept, folds=3, **QUICK)
+    assert "was_faulty" in wekacs.J48().fit(kept).feature_names_in_
+
+
+@pytest.mark.parametrize(
+    ("file", "said", "options"),
+    [
+        ("label_twice.csv", "ignore=['was_faulty']", {"ignore": "was_faulty"}),
+        ("label_twice.csv", "keep=['was_faulty']", {"keep": "was_faulty"}),
+        ("label_not_last.csv", "target='files_deleted'", {"target": "files_deleted"}),
+        (
+            "counts_by_severity.csv",
+            "target='bugs', ignore=['seriousBugs', 'urgentBugs']",
+            {"target": "bugs", "ignore": "seriousBugs,urgentBugs"},
+        ),
+    ],
+)
+def test_evaluate_gives_the_figure_of_weka_or_none(file, said, options):
+    with pytest.raises(wekacs.DataError, match=re.escape(said)):
+        wekacs.evaluate("j48", CASES / file, folds=3)
+    assert len(wekacs.evaluate("j48", CASES / file, folds=3, **options).predictions) == 24
+
+
+@pytest.mark.parametrize(
+    ("file", "warning", "settled"),
+    [
+        ("../meaning/numbered_changes.csv", "'changeid' .* an identifier", {"keep": "changeid"}),
+        ("stacked_releases.csv", "stacks releases", {"keep": "Version,File Name"}),
+        ("oversampled.csv", "identical twin", {}),
+    ],
+)
+def test_evaluate_does_as_weka_with_a_warning(file, warning, settled):
+    with pytest.warns(wekacs.WekacsWarning) as caught:
+        result = wekacs.evaluate("NaiveBayes", DEFAULTS / file, folds=3)
+    assert any(re.search(warning, str(each.message)) for each in caught)
+    every = list(pd.read_csv(DEFAULTS / file))
+    assert all(f" {name}\n" in result.printout.run_information for name in every)
+    wekacs.evaluate("NaiveBayes", DEFAULTS / file, on_training=True, **settled)
+
+
+def test_infinite_cells_stop_only_a_learner_that_cannot_take_them(tmp_path):
+    file, cells = DEFAULTS / "infinite_ratio.csv", "column 'comment_ratio' in rows 6, 19 and 32"
+    with pytest.raises(wekacs.DataError, match=f"NaiveBayes cannot take infinite .* {cells}"):
+        wekacs.compare(file, learners="NaiveBayes", folds=3, **QUICK)
+    for options in ({"learners": "j48"}, {"learners": "NaiveBayes", "missing": "Inf"}):
+        assert len(wekacs.compare(file, folds=3, **options, **QUICK).folds) == 3
+    done = cli("train", file, "--learner", "NaiveBayes")
+    assert done.returncode == 2
+    assert cells in " ".join(done.stderr.split())
+
+
+def test_a_study_says_how_many_rows_have_no_class(tmp_path):
+    file = DEFAULTS / "blank_means_zero.csv"
+    done = cli("compare", file, "--keep", "bugs", *SMALL, "--no-report", cwd=tmp_path)
+    assert "Of the 400 rows of blank_means_zero, 340 have no class." in " ".join(
+        done.stdout.split()
+    )
 
 
 def test_faulty_is_positive_though_commoner():
@@ -133,7 +190,7 @@ def test_predict_keeps_the_file_names_of_stacked_releases(tmp_path):
         for at in range(30)
     ]
     stacked, model = "\n".join(["name,version,name,wmc,bug", *rows]), tmp_path / "model.wekacs"
-    assert "--ignore name,version,name.1" in cli("train", "-", "--out", model, input=stacked).stderr
+    assert "--keep name,version,name.1" in cli("train", "-", "--out", model, input=stacked).stderr
     unlabelled = "name,version,wmc,name\nshop,2,5,org.shop.Part1\nshop,2,7,org.shop.Part2\n"
     for text, last in ((stacked, "org.shop.Part29"), (unlabelled, "org.shop.Part2")):
         listing = pd.read_csv(io.StringIO(cli("predict", model, "-", input=text).stdout))

@@ -105,7 +105,7 @@ def test_the_checks_of_columns_suit_a_number():
     frame = prices()
     whole = frame.assign(price=(frame["price"] - frame["price"].min()).round())
     for sound in (whole, frame.assign(size=frame["size"] > 7)):
-        assert plan_of(sound, measure="rmse").sets[0].findings == []
+        assert plan_of(sound, measure="rmse").sets[0].data.findings == ()
     for column, misleading in {
         "id": frame.assign(id=range(60))[["id", *frame]],
         "bug": counts().assign(ratio=frame["price"] / 100),

@@ -145,7 +145,7 @@ def test_a_copy_under_another_project_is_pointed_out():
 def test_groups_in_the_last_column_are_not_taken_for_the_class():
     table = frame(0).assign(team=lambda table: table["serial"] % 5).drop(columns="serial")
     with pytest.raises(wekacs.WekacsError, match=r"both the class and the groups.*target="):
-        compare(table, GroupKFold(5), groups="team")
+        compare(table.rename(columns={"bugs": "z"}), GroupKFold(5), groups="team")
 
 
 def test_editions_of_one_nasa_project_never_train_each_other():

@@ -15,6 +15,7 @@ from wekacs.base.errors import DataError, UsageError
 from wekacs.base.words import in_words
 from wekacs.costs import positive_class
 from wekacs.data import Dataset, as_column
+from wekacs.data.checks import ready_to_learn, settle_alike
 from wekacs.data.kinds import Ints
 from wekacs.data.mined import a_window_apart
 from wekacs.data.other_frames import is_frame
@@ -49,11 +50,13 @@ class Releases:
         sets = [(source, source.read(reading)) for source in sources.values()]
         every = [data for _, data in sets]
         if len(sets) == 1:
-            return cls((every[0],), (), every[0])
+            only = ready_to_learn(every[0])
+            return cls((only,), (), only)
         _tell_apart(every)
         unlabelled = [data for data in every if _lacks_labels(data, every)]
         unlabelled.sort(key=lambda data: math.inf if data.release is None else data.release)
-        labelled = [(source, data) for source, data in sets if data not in unlabelled]
+        settle_alike(every)
+        labelled = [(each, ready_to_learn(data)) for each, data in sets if data not in unlabelled]
         if not labelled:
             raise DataError(f"None of {in_words([data.name for data in unlabelled])} has labels.")
         if len(labelled) == 1:

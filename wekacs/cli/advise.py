@@ -62,7 +62,6 @@ def advise(
     from wekacs.advice.releases import Releases
     from wekacs.base.arguments import check_count
     from wekacs.data import describe_roles
-    from wekacs.data.checks import check_columns, headline
     from wekacs.data.folders import data_files, is_folder
     from wekacs.estimators import save_model
     from wekacs.learners.engines import checked_engine
@@ -90,7 +89,6 @@ def advise(
     options.check_outputs([*data, *files, cost_matrix], [out])
     releases = Releases.read(data, {**reading, "effort": effort}, positive)
     newest = releases.labelled[-1]
-    findings = check_columns(newest)
     for line in describe_roles(newest):
         console.print(line)
     if newest.effort is None:
@@ -100,7 +98,7 @@ def advise(
     fitted = fitted_in(advisor.fit_releases(releases))
     assert fitted is not None
     costs = describe_costs(fitted) if span is None else []
-    lines = [*describe_positive(fitted, positive), *costs, "", *headline(findings)]
+    lines = [*describe_positive(fitted, positive), *costs, ""]
     console.print("\n".join([*lines, str(advisor.advice_)]))
     if advisor.tree_ is not None and 1 < (advisor.advice_.tree_leaves or 0) <= _MOST_RULES_SHOWN:
         rules = advisor.tree_.rules()

@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from wekacs.base.errors import UsageError
+from wekacs.base.errors import ColumnWarning, UsageError, warn
 from wekacs.cli import options
 from wekacs.cli.command import Command
 from wekacs.cli.console import out
@@ -79,17 +79,20 @@ def info(
 ) -> None:
     """Show class balance, missing values, constant columns, and rows or columns that leak."""
     from wekacs.data import read
-    from wekacs.data.checks import check_columns, headline
+    from wekacs.data.checks import doubts_about
     from wekacs.report.data_info import summarise
 
     data = read(source, **reading)
-    for line in [*headline(check_columns(data)), *summarise(data, positive)]:
+    for doubt in doubts_about(data):
+        warn(ColumnWarning, str(doubt))
+    for line in summarise(data, positive):
         out.print(line)
     history = {
         "Project": data.project,
         "Release, in the project's order": data.release,
         "Effort column": data.effort,
         "Time column": data.time,
+        "Column of stacked releases": data.roles.release,
     }
     for heading, value in history.items():
         if value is not None:

@@ -123,5 +123,3 @@ def evaluate(
         rows.insert(0, "row", rows.index + 1)
         write_rows(rows, predictions)
         console.err.print(f"Wrote {predictions}.")
-    if result.printout.doubts:
-        console.err.print(" ".join(result.printout.doubts))

@@ -67,9 +67,10 @@ def train(
     from wekacs.bridge.draws import checked_seed
     from wekacs.costs.by_row import row_costs
     from wekacs.data import describe_roles, read
-    from wekacs.data.checks import check_columns, headline
+    from wekacs.data.checks import ready_to_learn
     from wekacs.learners import WekaLearner, as_learner
     from wekacs.learners.engines import checked_engine
+    from wekacs.learners.infinite_values import check_infinite_values
     from wekacs.learners.learner import DEFAULT_SEED
     from wekacs.learners.text_columns import with_text
     from wekacs.models import training
@@ -96,12 +97,13 @@ def train(
         engine = "weka"
     in_options = method.learner.scheme.words() if isinstance(method.learner, WekaLearner) else []
     options.check_outputs([data, cost_matrix, *in_options], [out, weka_model, graphviz])
-    dataset = with_text(read(data, **reading), [method.learner])
-    findings = check_columns(dataset)
+    dataset = ready_to_learn(with_text(read(data, **reading), [method.learner]))
+    rows = training.Training.of(dataset)
+    check_infinite_values(method.learner, learner, rows.sample, dataset.name)
     try:
         fitted = training.train(
             method,
-            training.Training.of(dataset),
+            rows,
             1.0 if cost is None and chosen.part.uses_costs else cost,
             positive=positive,
             seed=seed,
@@ -129,7 +131,6 @@ def train(
             draft.write_bytes(content)
 
     lines = [
-        *headline(findings),
         f"Trained {chosen.name} over {learner} on {dataset.name}: {len(dataset)} rows, "
         f"{len(fitted.schema.names)} columns, Weka {fitted.provenance['weka']}.",
         *describe_roles(dataset),

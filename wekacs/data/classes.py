@@ -9,9 +9,15 @@ import pandas as pd
 from wekacs.base.errors import DataError
 from wekacs.base.option_names import option
 from wekacs.data.kinds import as_nominal, kind_of, label_text, nominal_column, number_text
+from wekacs.data.labels import truth_of
 
 COUNT_LABELS = ("nfp", "fp")
 _MANY_CLASSES = 20
+_OPPOSITES = {
+    case(yes): case(no)
+    for yes, no in (("true", "false"), ("yes", "no"), ("y", "n"))
+    for case in (str.lower, str.upper, str.title)
+}
 _AS_A_NUMBER = "To predict the number, choose a regressor such as M5P."
 
 
@@ -39,6 +45,17 @@ def count_labels(counts: pd.Series) -> pd.Categorical:
     """A count of defects as a class: fp above 0."""
     values = counts.to_numpy(np.float64)
     return nominal_column((values > 0).astype(np.int8) - np.isnan(values), COUNT_LABELS)
+
+
+def blanks_as_zero(column: pd.Series, known: Sequence[str] = ()) -> pd.Series:
+    """A count with 0 in its empty cells, or marks with a label for no, such as a `known` one."""
+    if kind_of(column) == "numeric" and not known:
+        return column.fillna(0.0)
+    labels = as_nominal(column)
+    own = labels.cat.categories.tolist()
+    denials = [label for label in (*own, *known) if truth_of(label) is False]
+    no = denials[0] if denials else _OPPOSITES.get(own[0] if own else "", "non-faulty")
+    return (labels if no in own else labels.cat.add_categories([no])).fillna(no)
 
 
 def _numbered_classes(column: pd.Series, numbers: Sequence[float] | None) -> pd.Categorical:

@@ -16,6 +16,7 @@ from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.public import public
 from wekacs.data.carried_classes import carry_classes
 from wekacs.data.classes import COUNT_LABELS, class_column
+from wekacs.data.finding import Finding
 from wekacs.data.identifiers import find_identifiers
 from wekacs.data.kinds import Floats, as_floats, as_frame, as_nominal, kind_of, kind_of_dtype
 from wekacs.data.other_frames import as_pandas
@@ -50,6 +51,9 @@ class Dataset:
 
     # What `target`, `identifiers`, `effort` and `time` read and set.
     roles: Roles
+    # What the checks of the columns have acted on.
+    findings: tuple[Finding, ...] = ()
+    _settled_as: object = None
 
     def __init__(
         self,
@@ -90,8 +94,20 @@ class Dataset:
         self.credit = credit
         self.project: str | None = None
         self.release: int | float | None = None
-        # Copies and parts share this set, so that a loop over them warns once.
-        self._warned_of: set[str] = set()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the checks left no doubt about these columns and roles. Parts share that."""
+        return self._settled_as == self._layout()
+
+    @is_settled.setter
+    def is_settled(self, it_is: bool) -> None:
+        self._settled_as = self._layout() if it_is else None
+
+    def _layout(self) -> object:
+        roles, kind = self.roles, kind_of(self.frame[self.target])
+        target = replace(roles.target, numbers=None)
+        return self.frame.columns.tolist(), target, kind == "numeric", dict(roles.uses)
 
     @property
     def target(self) -> str:
@@ -110,7 +126,7 @@ class Dataset:
     def identifiers(self, names: Iterable[str]) -> None:
         old, new = set(self.roles.carried), list(names)
         added = self._known(name for name in new if name not in old)
-        roles = self.roles.unsettling(old.difference(new))
+        roles = self.roles.using(old.difference(new), Use(Role.FEATURE, By.USER))
         self.roles = roles.using(added, Use(Role.IDENTIFIER, By.USER)).among(self.frame.columns)
 
     @property
@@ -244,7 +260,8 @@ class Dataset:
         return overview(self.name, self.frame, self.roles, classes, describe_roles(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"roles": self.roles.described()}
+        state = {n: it for n, it in vars(self).items() if n not in ("findings", "_settled_as")}
+        return state | {"roles": self.roles.described()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = current_dataset_state(state)
@@ -306,7 +323,19 @@ def describe_roles(
         how = f": fp if any of {', '.join(joined)} says so, else nfp"
     elif has_labels and _is_count(data):
         how = ", read as a count of defects: fp above 0, else nfp"
-    return [*lines, f"The class column of {name} is {data.target!r}{how}."]
+    return [
+        *lines,
+        *rows_without_class(data, name),
+        f"The class column of {name} is {data.target!r}{how}.",
+    ]
+
+
+def rows_without_class(data: Dataset, name: str) -> list[str]:
+    """A sentence, if there are any."""
+    if not (blank := int(data.frame[data.target].isna().sum())):
+        return []
+    have = "has" if blank == 1 else "have"
+    return [f"Of the {len(data):,} rows of {name}, {blank:,} {have} no class."]
 
 
 def _is_count(data: Dataset) -> bool:

@@ -1,11 +1,20 @@
 """Finding the columns that say which row this is, rather than what it is like."""
 
+import re
 from collections.abc import Collection, Iterable
 
 import pandas as pd
 
 _RELEASE_NAMES = {"version", "release"}
+_OF_RELEASES = re.compile(
+    r"((project|product)[\W_]?)?(version|release|ver)([\W_]?(name|id|no|nr|num|number|tag))?", re.I
+)
 FEW_LABELS = 20
+
+
+def names_releases(heading: str) -> bool:
+    """Such as `Version` and `release_id`, but not `java_version` or `num_releases`."""
+    return bool(_OF_RELEASES.fullmatch(heading.strip()))
 
 
 def identifies_rows(column: pd.Series) -> bool:

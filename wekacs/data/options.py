@@ -34,6 +34,7 @@ class Options:
     decimal: str | None = None
     sheet: str | None = None
     no_header: bool = False
+    blank_as_zero: bool = False
     drop_duplicates: bool = False
     drop_conflicts: bool = False
     faulty_if_any: Sequence[str] = ()

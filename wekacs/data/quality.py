@@ -15,7 +15,7 @@ _FEW_ROWS = 10
 def twin_groups(data: Dataset) -> Ints:
     """A number for each row, from 0 up, which rows share if their metrics and label are equal."""
     rows = _groups_and_labels(data).groupby(["group", "label"], sort=False, dropna=False)
-    return rows.ngroup().to_numpy(np.int32)
+    return np.asarray(rows.ngroup(), np.int32)
 
 
 def looks_oversampled(data: Dataset, is_positive: Mask) -> bool:

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any, TypeAlias, Unpack
 
@@ -14,6 +15,7 @@ from wekacs.base.files import StrPath
 from wekacs.base.option_names import option
 from wekacs.data import catalogue
 from wekacs.data.any_faulty import join_into_class
+from wekacs.data.checks import fill_blanks, settle
 from wekacs.data.classes import case_variants, merge_case_variants
 from wekacs.data.dataset import Dataset
 from wekacs.data.folders import data_files
@@ -30,6 +32,7 @@ from wekacs.data.roles import (
     NAMES_RELEASES,
     NAMES_ROWS,
     ORDERS_ROWS,
+    READ_AS_LABELS,
     RECORDS_DEFECTS,
     By,
     Role,
@@ -45,15 +48,18 @@ _MEASURED = ("numeric", "date")
 
 
 @takes_options
-def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
+def read(source: Source | pd.DataFrame | Dataset, **options: Unpack[ReadOptions]) -> Dataset:
     """Read ARFF, KEEL, CSV, TSV, a workbook or Parquet, packed or not, or a set by its name.
+
+    What is surely an identifier or a second record of the class is set aside, with a warning.
 
     Parameters
     ----------
     source : a path, a catalogue name, a text or binary file object, or "-" for standard input.
-    target : the class column; by default the catalogue's, or the last.
+    target : the class column; by default the catalogue's, or the last unless another plainly is.
     faulty_if_any : instead of a target, columns or patterns such as "ISSUE-*". They become one
         class column, which is fp where any of them is above 0 or says yes.
+    blank_as_zero : an empty cell of the class means 0, or no.
     ignore : columns to carry along but not learn from.
     nominal : columns whose values are labels, whatever they look like.
     keep : columns to learn from although they look like identifiers or leaks.
@@ -71,6 +77,24 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Dataset:
     release_column : each row's version or release number, in a table that stacks releases.
     max_line_length, max_columns, max_bytes : the limits past which a file is refused.
     """
+    data = _read_as_told(source, dict(options))
+    settle(data)
+    return _without_repeats(data, options)
+
+
+def as_dataset(data: Dataset | pd.DataFrame | Source, **options: Unpack[ReadOptions]) -> Dataset:
+    """`read` without the checks of the columns, as Weka takes a table."""
+    return _without_repeats(_read_as_told(data, dict(options)), options)
+
+
+def _without_repeats(data: Dataset, options: Mapping[str, Any]) -> Dataset:
+    """Last, since what counts as a repeat depends on the columns that are learned from."""
+    return without_leaks(
+        data, options.get("drop_duplicates", False), options.get("drop_conflicts", False)
+    )
+
+
+def _read_as_told(source: Any, options: dict[str, Any]) -> Dataset:
     limits = Limits.chosen(
         max_line_length=options.pop("max_line_length", None),
         max_columns=options.pop("max_columns", None),
@@ -121,19 +145,13 @@ def _with_usual_target(options: Options, usual: str | None) -> Options:
     return options if is_ignored else dataclasses.replace(options, target=usual)
 
 
-def as_dataset(data: Dataset | pd.DataFrame | Source, **options: Unpack[ReadOptions]) -> Dataset:
-    """`read`, which here also takes a Dataset or a DataFrame and leaves it unchanged."""
-    return read(data, **options)  # type: ignore[arg-type]
-
-
 def read_with_labels(source: Any, labels: list[str], **given: Any) -> Dataset:
     """`as_dataset`, but those columns of `labels` that exist stay text: 01, or a version 1.10.
 
     With `needed`, a stray word in any other column of a CSV file is no error, and the columns of
     `faulty_if_any` may be absent.
     """
-    encoding = given.pop("encoding", None)
-    return _read(source, Options.of({"labels": labels, **given}), Limits.chosen(), encoding)
+    return _without_repeats(_read_as_told(source, {"labels": labels, **given}), given)
 
 
 def from_frame(frame: pd.DataFrame, target: str | None = None) -> Dataset:
@@ -231,11 +249,15 @@ def _arranged(data: Dataset, options: Options, source: str) -> Dataset:
         # The header vouched for them as predictors of another class.
         roles = roles.unsettling(roles.vouched_for(By.HEADER))
     roles = roles.unsettling(set(nominal).intersection(roles.carried))
+    as_labels = set(split_names(options.nominal, names)) - roles.vouched_for() - {data.target}
+    roles = roles.using(as_labels, READ_AS_LABELS)
     for name, use in withheld.items():
         roles = roles.using([name], use)
     roles = roles.using(kept, Use(Role.FEATURE, By.USER)).using(ignored, IGNORED)
     data.roles = roles.among(data.frame.columns)
-    return without_leaks(data, options.drop_duplicates, options.drop_conflicts)
+    if options.blank_as_zero:
+        fill_blanks(data)
+    return data
 
 
 def _say_who_chose(data: Dataset, by: By) -> None:

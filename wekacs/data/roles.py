@@ -33,6 +33,8 @@ class Use(NamedTuple):
 
 _UNSETTLED = Use(Role.FEATURE, By.CHECK)
 NAMES_ROWS = Use(Role.IDENTIFIER, By.CHECK)
+# Not to be taken for an identifier, though it may still give the class away.
+READ_AS_LABELS = Use(Role.FEATURE, By.CHECK, "it holds labels")
 IGNORED = Use(Role.SET_ASIDE, By.USER, "it is ignored")
 ORDERS_ROWS = Use(Role.SET_ASIDE, By.USER, "it orders the rows in time")
 NAMES_RELEASES = Use(Role.SET_ASIDE, By.USER, "it names each row's release")
@@ -44,13 +46,15 @@ class Target:
     """The column to predict.
 
     `numbers` are its values in label order, where the rows alone do not tell. `joined_from` are
-    the names and patterns of the columns that it was made from.
+    the names and patterns of the columns that it was made from. With `blank_as_zero`, an empty cell
+    means 0 or no, also in test data.
     """
 
     name: str
     by: By = By.CHECK
     numbers: tuple[float, ...] | None = None
     joined_from: tuple[str, ...] = ()
+    blank_as_zero: bool = False
 
 
 NO_TARGET = Target("")
@@ -154,6 +158,7 @@ class Roles:
                 By(target["by"]),
                 None if numbers is None else tuple(map(float, numbers)),
                 tuple(map(str, target["joined_from"])),
+                bool(target.get("blank_as_zero")),
             ),
             {
                 str(name): Use(Role(role), By(by), str(reason))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.option_names import option
-from wekacs.data.classes import COUNT_LABELS, count_labels
+from wekacs.data.classes import COUNT_LABELS, blanks_as_zero, count_labels
 from wekacs.data.dataset import Dataset, naming, unused_name
 from wekacs.data.header import ClassAs, Header
 from wekacs.data.identifiers import find_identifiers
@@ -110,6 +110,10 @@ class Schema:
         name = data.target if joined else name
         if name in frame.columns and (target or name not in self.names):
             given = frame[name]
+            # New rows with no class at all are waiting for one.
+            if self.roles.target.blank_as_zero and (labelled or given.notna().any()):
+                known = self.header.target.labels if self.target_kind == "labels" else ()
+                given = blanks_as_zero(given, known)
         elif target or labelled:
             raise self._no_class(data, name)
         else:
@@ -222,7 +226,7 @@ class Schema:
     def _roles_in(self, data: Dataset, target: Target) -> Roles:
         learned, last = set(self.names), data.target
         roles = data.roles.predicting(target)
-        roles = roles.unsettling([name for name in learned if roles.use_of(name) == NAMES_ROWS])
+        roles = roles.unsettling([name for name in learned if roles.use_of(name).by == By.CHECK])
         # With no class in the file, the reader takes its last column for one, whatever it holds.
         if last not in learned and kind_of(data.frame[last]) != "numeric":
             roles = roles.using(find_identifiers(data.frame, [last]), NAMES_ROWS)

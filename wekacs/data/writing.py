@@ -1,5 +1,6 @@
 """`write`: a Dataset or a DataFrame to ARFF, CSV or TSV."""
 
+import copy
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from wekacs.base.errors import DataError, DataWarning, UsageError, unknown_name,
 from wekacs.base.files import StrPath
 from wekacs.base.option_names import option
 from wekacs.base.words import first_few
+from wekacs.data.checks import overruled
 from wekacs.data.dataset import Dataset
 from wekacs.data.formats.arff.write import write_arff
 from wekacs.data.formats.csv.layout import clean
@@ -25,6 +27,7 @@ from wekacs.data.kinds import as_nominal, kind_of
 from wekacs.data.mined import Mined
 from wekacs.data.other_frames import as_pandas
 from wekacs.data.reading import from_frame
+from wekacs.data.roles import By, Role, Use
 
 _FORMATS = ("arff", "csv", "tsv")
 _LARGEST_EXACT_INTEGER = 2**53
@@ -146,6 +149,12 @@ def _settled(data: Dataset) -> Dataset:
     fresh.order_classes(data.roles.target.numbers)
     if mined := Mined.of(data):
         mined.apply(fresh)
+    if fresh.target == data.target:
+        # A mined file's header already vouches for its metrics.
+        vouched = data.roles.vouched_for(By.USER if mined else None).intersection(columns)
+        said = copy.copy(fresh)
+        said.roles = data.roles.among(columns)
+        fresh.roles = fresh.roles.using(overruled(said, vouched), Use(Role.FEATURE, By.USER))
     return fresh
 
 

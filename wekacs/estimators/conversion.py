@@ -30,6 +30,7 @@ from wekacs.data import (
     label_text,
 )
 from wekacs.data.carried_classes import carried_classes
+from wekacs.data.checks import ready_to_learn
 from wekacs.data.classes import COUNT_LABELS
 from wekacs.data.dataset import checked_weights, unused_name
 from wekacs.data.header import Header
@@ -162,16 +163,20 @@ def training_of(
     costs: tuple[Any, object] | None = None,
     taken_along: CallerLabels = (),
     by_row: bool = False,
+    learns: bool = True,
 ) -> Training:
     """With `strings`, text stays text. The column `left_out` is not learned from.
 
     `costs` are an estimator's cost and pos_label, which must reach the class that they mean.
     `taken_along` is its `_caller_labels`, and `by_row` whether it also has costs by row.
+    A Dataset's columns are checked if the caller `learns`.
     """
+    is_checked = learns and isinstance(X, Dataset)
     X, y = unwrapped_data(X), as_pandas(y)
     if isinstance(X, Dataset):
         check_alone(y, sample_weight)
-        return Training.of(as_dataset(X, ignore=None if left_out is None else [left_out]))
+        data = as_dataset(X, ignore=None if left_out is None else [left_out])
+        return Training.of(ready_to_learn(data) if is_checked else data)
     given, classes = as_table(X), checked_classes(y)
     labels = names = label_array(classes.categories)
     if original := costs and original_labels(X, classes, *costs, taken_along, by_row):
@@ -203,7 +208,7 @@ def training_of_numbers(X: Any, y: Any, sample_weight: Any, strings: bool) -> Tr
     if isinstance(data, Dataset):
         check_alone(y, sample_weight)
         _numbers(data.frame[data.target], f"Column {data.target!r}")
-        return Training.of(data, "number")
+        return Training.of(ready_to_learn(data, as_number=True) if data is X else data, "number")
     frame, y = learnable(as_table(data), strings), as_pandas(y)
     targets = checked_numbers(y, len(frame))
     frame = frame.assign(**{_free_name(frame, targets, y): targets})

@@ -134,7 +134,7 @@ class WekaFilter(TransformerMixin, TakesOptions, NamesStep, Picklable):  # type:
         scheme = self._step().filter
         X, strings = with_text(X, [scheme]), scheme.reads_text()
         if with_class or isinstance(X, Dataset) or ".supervised." in str(scheme):
-            training = training_of(X, y, None, strings=strings)
+            training = training_of(X, y, None, strings=strings, learns=False)
             before, schema, self._labels = training.sample, training.schema, training.labels
             warn_of_unread_words(scheme, training.data)
         else:
@@ -160,7 +160,10 @@ class WekaFilter(TransformerMixin, TakesOptions, NamesStep, Picklable):  # type:
 
     def _shaped_like(self, X: Any, after: Dataset, kept: bool) -> Any:
         if isinstance(X, Dataset):
-            return _with_identifiers(after, X) if kept else after
+            after = _with_identifiers(after, X) if kept else after
+            # After a filter such as Discretize, a sound column could look like a leak.
+            after.is_settled = X.is_settled
+            return after
         if (after.weights != 1).any():
             warn(
                 DataWarning,

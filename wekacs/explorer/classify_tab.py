@@ -20,7 +20,6 @@ from wekacs.bridge.trained import Trained, changes_by_predicting
 from wekacs.bridge.transfer import instances_of
 from wekacs.costs import Cost, CostMatrix, positive_class
 from wekacs.data import Dataset, describe_roles
-from wekacs.data.checks import Finding, headline
 from wekacs.data.kinds import Floats, Ints
 from wekacs.data.sample import Sample
 from wekacs.data.seen_rows import describe_overlap
@@ -52,13 +51,13 @@ class _Setup(NamedTuple):
     model_text: Callable[[], str]
     matrix: Floats | None
     positive: int | None
-    findings: Sequence[Finding] = ()
 
 
 def evaluate_predictor(asked: AskedMethod, given: Preprocessing, mode: Mode) -> Evaluation:
     if mode.holds_rows_out:
         warn_of_seen_rows(given.filters)
     as_labels = given.has_labels(asked.takes_labels, asked.takes_numbers, asked.is_classifier)
+    given.check_columns(as_labels, splits_rows=mode.holds_rows_out and given.test is None)
     data, schema = given.data, schema_of(given.data, as_labels)
     test = given.test_under(schema)
     rows = scored = Sample.under(schema, data)
@@ -67,7 +66,6 @@ def evaluate_predictor(asked: AskedMethod, given: Preprocessing, mode: Mode) -> 
         scored = Sample.under(schema, test)
         if as_labels and (overlap := describe_overlap(rows, scored, data, test)):
             warn(ValidationWarning, overlap)
-    findings = given.findings() if as_labels else []
     method, costs = asked.method_for(rows, data)
     parts = mode.parts(data.name, rows, scored)
     priced = None if asked.cost is None else costs.matrix
@@ -93,7 +91,6 @@ def evaluate_predictor(asked: AskedMethod, given: Preprocessing, mode: Mode) -> 
         whole,
         priced,
         None if asked.positive is None else costs.positive,
-        findings,
     )
     return _evaluation(setup, scoring, recorder.answers())
 
@@ -168,7 +165,6 @@ def _evaluation(setup: _Setup, scoring: Scoring, answers: Answers) -> Evaluation
         if labels
         else f"correlation {summary['correlation']:.4f}",
         describe_roles(setup.data, has_labels=bool(labels)),
-        headline(setup.findings),
         scoring.summary_text(with_entropy=True),
         order,
     )

@@ -24,7 +24,6 @@ from wekacs.bridge.clusterers import (
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.trained import Trained
 from wekacs.data import Dataset, describe_roles
-from wekacs.data.checks import Finding, headline
 from wekacs.data.header import Column, Header
 from wekacs.data.kinds import Ints, codes_of, nominal_column
 from wekacs.data.roles import By
@@ -74,7 +73,7 @@ def evaluate_clusterer(learner: ClustererLearner, given: Preprocessing, mode: Mo
     check_takes_weights(made, rows, data.name)
     if matches:
         scored = _with_classes(rows, data)
-    findings = given.findings() if matches else []
+        given.check_columns(as_labels=True)
     source = data if test is None else test
     found: list[tuple[Trained, _Clustered]] = []
 
@@ -104,7 +103,7 @@ def evaluate_clusterer(learner: ClustererLearner, given: Preprocessing, mode: Mo
         data.target if given.has_class else None,
     )
     roles = describe_roles(data, has_labels=has_labels, has_class=given.has_class)
-    return _evaluation(run, heading, clustered, whole, roles, findings)
+    return _evaluation(run, heading, clustered, whole, roles)
 
 
 def evaluate_fitted_clusterer(
@@ -181,7 +180,6 @@ def _evaluation(
     clustered: _Clustered,
     whole: Callable[[], str],
     roles: Sequence[str],
-    findings: Sequence[Finding] = (),
 ) -> Evaluation:
     source, rows, figures = clustered
     sizes = np.bincount(figures.clusters[figures.clusters >= 0], minlength=figures.cluster_count)
@@ -210,7 +208,6 @@ def _evaluation(
         heading + figures.text,
         outcome,
         roles,
-        headline(findings),
         order=rows.rows,
     )
     predictions = with_identifiers(source, rows.rows, said)

@@ -63,7 +63,6 @@ class Printout:
     text: str
     headline: str
     roles: Sequence[str]
-    doubts: Sequence[str] = ()
     summary_with_entropy: str = ""
     order: Ints = field(default_factory=lambda: np.empty(0, np.int32))
 
@@ -161,7 +160,7 @@ class Evaluation:
             "Summary": self.summary.filter(regex="^(?!weighted_)").to_frame("value"),
         }
         outcome = f"Weka {self.weka}, {self.test_mode}: {self.printout.headline}."
-        return notebook.display(self._title, [*self.printout.doubts, outcome], tables)
+        return notebook.display(self._title, [outcome], tables)
 
 
 def with_identifiers(source: Dataset, rows: Ints, columns: Mapping[str, Any]) -> pd.DataFrame:

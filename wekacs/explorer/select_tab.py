@@ -13,7 +13,6 @@ from wekacs.base.option_names import option
 from wekacs.bridge.schemes import Scheme
 from wekacs.bridge.selectors import FoldSelections, Selection, new_columns
 from wekacs.data import describe_roles
-from wekacs.data.checks import headline
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.data.table import Table
@@ -50,7 +49,8 @@ def evaluate_selector(learner: SelectorLearner, given: Preprocessing, mode: Mode
     if not selector.counts_weights:
         check_takes_weights(selector.evaluator.create(), rows, data.name)
     has_labels = schema.target_kind in ("labels", "count")
-    findings = given.findings() if has_labels else []
+    if schema.target_kind != "none":
+        given.check_columns(has_labels)
     parts, method = mode.parts(data.name, rows, rows), Method(learner, LearnerAlone())
     found: list[Any] = []
 
@@ -81,7 +81,6 @@ def evaluate_selector(learner: SelectorLearner, given: Preprocessing, mode: Mode
         text.lstrip("\n"),
         outcome,
         describe_roles(data, has_labels=has_labels, has_class=schema.target_kind != "none"),
-        headline(findings),
     )
     return Evaluation(run, printout, summary, whole, selection=selection, by_fold=by_fold)
 

@@ -20,12 +20,18 @@ from wekacs.bridge.filters import filtered_batches, is_supervised
 from wekacs.bridge.instances import as_it_stands, from_instances, has_class, is_instances
 from wekacs.bridge.schemes import Scheme
 from wekacs.data import Dataset, as_dataset, kind_of
-from wekacs.data.checks import Finding, findings_of
+from wekacs.data.checks import findings_of
+from wekacs.data.checks.columns import View
+from wekacs.data.checks.identifiers import release_column
 from wekacs.data.dataset import can_be_labels
+from wekacs.data.finding import Finding, Found, options, together
+from wekacs.data.quality import looks_oversampled
 from wekacs.data.roles import By, Roles, Target
 from wekacs.data.schema import Schema, as_saved
 from wekacs.learners import Learner
 from wekacs.learners.text_columns import with_text
+
+_ONLY_WARNED_OF = (Found.IDENTIFIER, Found.VARIANTS)
 
 
 @dataclass(frozen=True)
@@ -110,15 +116,65 @@ class Preprocessing:
             return None
         return _conformed(self.test, schema, self.test_reading, schema.target_kind != "none")
 
-    def findings(self) -> list[Finding]:
-        """Warn of the columns that mislead. After a filter such as Discretize, sound ones would."""
-        as_read, names = self.as_read, self.data.frame.columns
-        has_same_class = as_read.target == self.data.target and can_be_labels(as_read)
-        found = findings_of(as_read if has_same_class else self.data)
-        found = [each for each in found if not each.columns or names.isin(each.columns).any()]
+    def check_columns(self, as_labels: bool, *, splits_rows: bool = False) -> None:
+        """Stop where Weka's figure would be wrong, and warn where it may flatter.
+
+        The columns are judged as read: after Discretize, sound ones would look like leaks.
+        """
+        data, remaining = self.as_read, self.data.frame.columns
+        if self.data.target not in data.frame.columns:
+            return
+        if self.data.target != data.target:
+            data = as_dataset(data, target=self.data.target)
+        was_number = kind_of(data.frame[data.target]) != kind_of(self.data.frame[data.target])
+        found = [each for each in findings_of(data) if remaining.isin(each.columns).any()]
+        if was_number or not as_labels:
+            found = [each for each in found if each.kind != Found.QUANTITY]
+        if stops := [each for each in found if each.kind not in _ONLY_WARNED_OF]:
+            raise DataError(str(_as_one(stops)))
         for finding in found:
             warn(ColumnWarning, str(finding))
-        return found
+        if splits_rows:
+            _warn_of_related_rows(data, as_labels and not was_number)
+
+
+def _as_one(stops: list[Finding]) -> Finding:
+    """So that the first options to paste end them all."""
+    first, *others = stops
+    if first.kind != Found.OTHER_CLASS or not others:
+        return first
+    if others[0].is_of_class:
+        return others[0]
+    (purpose, named), insist = first.remedies
+    ignored = options(ignore=[name for each in others for name in each.columns])
+    reason = (
+        f"{first.reason} With the other as the class, {' and '.join(it.claim for it in others)}."
+    )
+    return first._replace(reason=reason, remedies=[(purpose, together(named, ignored)), insist])
+
+
+def _warn_of_related_rows(as_read: Dataset, has_labels: bool) -> None:
+    release = as_read.roles.release or release_column(View(as_read))
+    if release is not None:
+        warn(
+            ValidationWarning,
+            f"{as_read.name} stacks releases, in column {release!r}. As in Weka, a module may be "
+            "trained on in one release and scored in another, even an earlier one, which flatters "
+            "the figures. `wekacs compare` scores each release on the next.",
+        )
+    if not has_labels:
+        return
+    try:
+        is_positive = as_read.is_positive.to_numpy(bool, na_value=False)
+    except (UsageError, DataError):
+        return
+    if looks_oversampled(as_read, is_positive):
+        warn(
+            ValidationWarning,
+            f"Most positive rows of {as_read.name} have an identical twin, as after oversampling. "
+            "As in Weka, a row may be scored by a model that was trained on its twin, which "
+            "flatters the figures. `wekacs compare` keeps twins in one fold.",
+        )
 
 
 def holds_numbers(data: Dataset) -> bool:

@@ -13,7 +13,6 @@ from wekacs.costs.by_row import checked_factors
 from wekacs.costs.label_order import check_order_is_meant
 from wekacs.costs.stated import stated_costs
 from wekacs.data import Dataset
-from wekacs.data.checks import check_columns
 from wekacs.data.header import ClassAs
 from wekacs.data.kinds import Floats
 from wekacs.data.sample import Sample
@@ -49,7 +48,6 @@ class Training:
     def of(cls, data: Dataset, class_as: ClassAs = "labels", by_name: bool = True) -> Self:
         if class_as != "labels":
             return cls(data, Sample.of(data, class_as), by_name)
-        check_columns(data, again=False)
         labels = label_array(data.y.cat.categories)
         return cls(data, Sample.of(data), by_name, labels, labels)
 

@@ -23,6 +23,9 @@ class CommonReadOptions(TypedDict, total=False):
             "is above 0 or says yes."
         ),
     ]
+    blank_as_zero: Annotated[
+        bool, Option("switch", help="An empty cell of the class means 0, or no.", default=False)
+    ]
     ignore: Annotated[Names, _columns("Carry these along but do not learn from them.")]
     nominal: Annotated[Names, _columns("Treat the values of these as labels.")]
     keep: Annotated[

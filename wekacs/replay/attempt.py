@@ -106,6 +106,7 @@ def _check_unfiltered(test: Source, plan: Plan) -> None:
 
 def _evaluated(task: Replayable, scheme: str, plan: Plan, arguments: dict[str, Any]) -> Attempt:
     source = task.source
+    arguments = source.as_in_weka(arguments)
     with warnings.catch_warnings(record=True, action="always", category=WekacsWarning) as caught:
         result = evaluate(scheme, source.data, **as_saved(source.reading), **arguments)
         comparison = compare(task.run, result)

@@ -159,7 +159,9 @@ def _whole(source: Source, is_class_first: bool, name: str) -> Any:
     if kind_of(source.data.frame[target]) != "nominal":
         why = "The Experimenter's classification needs labels."
         raise _cannot(name, f"class {shown(target)} of {source.name}", why)
-    own = source.reading | ({} if target == source.data.target else {"target": target})
+    own = source.reading | source.as_in_weka(
+        {} if target == source.data.target else {"target": target}
+    )
     return {"file": source.given, **own} if own else source.given
 
 

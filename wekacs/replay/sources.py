@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from wekacs.base.errors import DataError, UsageError
-from wekacs.data import Dataset, catalogue, kind_of, read
+from wekacs.data import Dataset, as_dataset, catalogue, kind_of
 from wekacs.data.catalogue.downloads import fetch, is_cached, raw_files
+from wekacs.data.checks import overruling
 from wekacs.data.formats.text import shown
 from wekacs.data.options import listed, split_names
 
@@ -30,7 +31,7 @@ _FILE_OF_RELATION = {
 
 @dataclass(frozen=True)
 class Source:
-    """`wekacs.read(given, **reading)` gives `data`."""
+    """`as_dataset(given, **reading)` gives `data`."""
 
     given: str
     reading: dict[str, Any]
@@ -45,7 +46,7 @@ class Source:
             raise UsageError("The data must be a file. Only the paste can be standard input.")
         asked = {name: value for name, value in reading.items() if name != "target"}
         options = dict(asked)
-        data = read(given, **options)
+        data = as_dataset(given, **options)
         names = list(data.frame.columns)
         ignored = split_names(listed(options.get("ignore")), names)
         carried = [name for name in data.identifiers if name not in ignored]
@@ -57,8 +58,18 @@ class Source:
             options["nominal"] = [*listed(options.get("nominal")), *dates]
         if options != asked:
             with warnings.catch_warnings(action="ignore"):
-                data = read(given, **options)
+                data = as_dataset(given, **options)
         return cls(given, options, data, reading.get("target"))
+
+    def as_in_weka(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """`arguments`, and what keeps the checks of the columns from acting or stopping."""
+        told = {name: arguments[name] for name in ("target", "nominal") if name in arguments}
+        if told.get("target", self.data.target) not in self.data.frame.columns:
+            return dict(arguments)
+        added = overruling(as_dataset(self.data, **told))
+        if "keep" in added:
+            added["keep"] = [*listed(self.reading.get("keep")), *added["keep"]]
+        return {**arguments, **added}
 
     @property
     def name(self) -> str:

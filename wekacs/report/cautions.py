@@ -4,7 +4,7 @@ import numpy as np
 
 from wekacs.analysis.frames import KEYS
 from wekacs.base.words import in_words
-from wekacs.data.checks import Finding
+from wekacs.data.finding import Finding
 from wekacs.documents.blocks import Block, CodeBlock, Notice, Passage
 from wekacs.documents.wording import count, number
 from wekacs.measures.numbers import IN_UNITS_OF_THE_CLASS
@@ -68,15 +68,14 @@ def _sets_without_a_value(found: Findings) -> list[str]:
 
 
 def stored_findings(details: Details) -> list[Finding]:
-    """What the checks of the columns found, the gravest first. Sets that agree share one."""
+    """What the checks of the columns found. Sets that agree share one."""
     alike: dict[str, list[Finding]] = {}
     for finding in (Finding(**each) for each in details.findings):
         alike.setdefault(str(finding._replace(dataset="")), []).append(finding)
-    merged = [
+    return [
         group[0]._replace(dataset=in_words(each.dataset for each in group))
         for group in alike.values()
     ]
-    return sorted(merged, key=lambda finding: not finding.leads)
 
 
 def finding_block(finding: Finding) -> Block:

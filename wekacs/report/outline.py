@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from wekacs.data.checks import headline
 from wekacs.documents.blocks import (
     Block,
     CodeBlock,
@@ -78,8 +77,7 @@ def study_document(study: "StudyResults", question: Question | None = None) -> D
     if found.question.of_cost and found.by != "technique":
         sections = [_making_way(section, found.by) for section in sections]
         sections.append(_by_technique(found.asked_by("technique")))
-    opener = " ".join([*headline(checked), answer(found)])
-    return Document(title(found), opener, opening, [*sections, *closing])
+    return Document(title(found), answer(found), opening, [*sections, *closing])
 
 
 def _pairs(found: Findings) -> list[Section]:

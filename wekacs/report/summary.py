@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from wekacs.data.checks import headline
 from wekacs.documents import wording
 from wekacs.documents.blocks import Block, Notice, Paragraph, TableBlock
 from wekacs.documents.text import fits
@@ -48,7 +47,7 @@ def study_summary(
         blocks.append(Paragraph(classes))
     if not leading.uncertainty.has_resamples and len(leading.contenders) > 1:
         blocks.append(Paragraph(study.validation.valid_test))
-    blocks.append(Paragraph(" ".join([*headline(checked), answer(found)]), tone="answer"))
+    blocks.append(Paragraph(answer(found), tone="answer"))
     return [*blocks, Notice(" ".join(notes))] if notes else blocks
 
 

@@ -16,7 +16,7 @@ from wekacs.costs import Cost, CostMatrix, checked_ratio, positive_class
 from wekacs.costs.label_order import PricedSet, check_priced_alike
 from wekacs.costs.matrix import parsed_cost
 from wekacs.data import Dataset, as_dataset
-from wekacs.data.checks import check_columns
+from wekacs.data.checks import ready_to_learn, settle_alike
 from wekacs.data.header import ClassAs
 from wekacs.data.roles import By
 from wekacs.data.schema import Schema, as_saved
@@ -53,6 +53,7 @@ from wekacs.techniques import Technique
 from wekacs.techniques.user_lists import Named, named_learners, named_techniques, own_measures
 from wekacs.user_code import looking_in
 from wekacs.validation import Validation, chosen_validation
+from wekacs.validation.across_sets import AcrossSets
 
 DEFAULT_TECHNIQUES = "none,weighting,balanced,threshold,rus,metacost,adacost,adac2,csb2"
 DEFAULT_RATIOS = "10,25,50"
@@ -114,6 +115,8 @@ class StudyRequest:
         costs, runs = self._costs(), self._runs(validation, seed)
         parts = [each.part for each in learners]
         read = [(source, with_text(data, parts)) for source, data in self._read_sets()]
+        if isinstance(validation, AcrossSets):
+            settle_alike([data for _, data in read])
         of_numbers = predicts_numbers(
             [data for _, data in read],
             learners,
@@ -126,6 +129,7 @@ class StudyRequest:
         if of_numbers:
             measures, measure = own_measures(measures, OF_NUMBERS), measure or USUAL_ERROR
             techniques = techniques if "techniques" in options else named_techniques("none")
+        read = [(source, ready_to_learn(data, as_number=of_numbers)) for source, data in read]
         sets, cautions = self._usable(read, validation.name == "next-release", of_numbers)
         if of_numbers or not self._needs_costs([each.part for each in techniques], measure, sets):
             costs = []
@@ -137,7 +141,6 @@ class StudyRequest:
             or measure in NEED_POSITIVE
         )
         tests = [self._test_for(source, data, class_as) for source, data in sets]
-        findings = [check_columns(data, as_number=of_numbers) for _, data in sets]
         announce_roles([data for _, data in sets], watcher, has_labels=not of_numbers)
         study_sets = [
             StudySet.of(
@@ -146,14 +149,13 @@ class StudyRequest:
                 methods,
                 costs,
                 test_data=test,
-                findings=found,
                 positive=self._setting_for(source, "positive"),
                 needs_positive=needs_positive,
                 effort=self._setting_for(source, "effort"),
                 needs_effort=measure in NEED_EFFORT,
                 class_as=class_as,
             )
-            for (source, data), test, found in zip(sets, tests, findings, strict=True)
+            for (source, data), test in zip(sets, tests, strict=True)
         ]
         priced = [PricedSet(each.name, each.labels, each.positive) for each in study_sets]
         check_priced_alike(options.get("cost_matrix"), priced)

@@ -152,7 +152,7 @@ def _details(plan: StudyPlan) -> Details:
         baseline="none" if "none" in alone or not alone else alone[0],
         needs_python=plan.needs_python,
         class_columns=[(each.data.name, each.data.target) for each in plan.sets],
-        findings=[finding._asdict() for each in plan.sets for finding in each.findings],
+        findings=[finding._asdict() for each in plan.sets for finding in each.data.findings],
         cautions=[*plan.cautions, *(caution for each in plan.sets for caution in each.cautions)],
         measure=plan.measure,
         by=plan.by,

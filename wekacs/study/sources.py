@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
-from wekacs.data import Dataset, as_dataset, catalogue
+from wekacs.data import Dataset, catalogue, read
 from wekacs.data.folders import data_files, is_folder
 from wekacs.data.other_frames import is_frame
 from wekacs.options.declaring import Option, declared
@@ -42,7 +42,7 @@ class ListedSet(NamedTuple):
 
     def read(self, usual: Mapping[str, Any]) -> Dataset:
         try:
-            return as_dataset(self.given, **self.reading(usual))
+            return read(self.given, **self.reading(usual))
         except UsageError as error:
             if not is_path(self.given) or os.fspath(self.given) in str(error):
                 raise

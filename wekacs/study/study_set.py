@@ -22,12 +22,13 @@ from wekacs.base.errors import (
 from wekacs.costs import Cost, CostMatrix, cost_values, positive_class
 from wekacs.costs.label_order import check_order_is_meant
 from wekacs.data import Dataset, kind_of
-from wekacs.data.checks import Finding
+from wekacs.data.dataset import rows_without_class
 from wekacs.data.header import ClassAs
 from wekacs.data.kinds import Floats, number_text
 from wekacs.data.sample import Sample
 from wekacs.data.schema import Schema
 from wekacs.data.seen_rows import describe_overlap
+from wekacs.learners.infinite_values import check_infinite_values
 from wekacs.learners.text_columns import warn_of_unread_text
 from wekacs.study.store import packing
 from wekacs.study.store.records import NO_COST, StoredSet, storable
@@ -53,7 +54,6 @@ class StudySet(Subject):
     effort: str | None
     efforts: Floats | None
     defects: Floats | None
-    findings: Sequence[Finding] = ()
     cautions: Sequence[str] = ()
     folds: Sequence[Fold] = ()
 
@@ -66,7 +66,6 @@ class StudySet(Subject):
         costs: Sequence[Cost],
         *,
         test_data: Dataset | None = None,
-        findings: Sequence[Finding] = (),
         positive: object = None,
         needs_positive: bool = True,
         effort: str | None = None,
@@ -102,6 +101,8 @@ class StudySet(Subject):
             (None, None) if at is None else _chosen_efforts(data, scored, effort, needs_effort)
         )
         _check_methods(methods, data, sample, [Costs(each, at) for each in matrices.values()])
+        read = [data] if test_data is None else [data, test_data]
+        unlabelled = [line for each in read for line in rows_without_class(each, each.name)]
         source = source and storable(source)
         return cls(
             name=name,
@@ -118,8 +119,7 @@ class StudySet(Subject):
             effort=effort,
             efforts=efforts,
             defects=_defects(scored, sample if test is None else test, at) if effort else None,
-            findings=findings,
-            cautions=(overlap,) if overlap else (),
+            cautions=(*filter(None, [overlap]), *unlabelled),
         )
 
     @property
@@ -238,6 +238,7 @@ def _check_methods(
     table = copy.copy(sample.table)
     for learner in {learner.name: learner for learner, _ in methods}.values():
         learner.part.check(table)
+        check_infinite_values(learner.part, learner.name, replace(sample, table=table), data.name)
         warn_of_unread_text(learner.part, data)
         if not (table.predicts_number or learner.part.gives_probabilities):
             warn(

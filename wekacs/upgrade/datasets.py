@@ -37,5 +37,4 @@ def current_dataset_state(state: dict[str, Any]) -> dict[str, Any]:
         **{name: state[name] for name in same},
         **{name: state.get(name) for name in ("credit", "project", "release")},
         "roles": roles,
-        "_warned_of": state.get("_warned_of") or set(),
     }

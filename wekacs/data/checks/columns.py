@@ -18,6 +18,8 @@ Codes = npt.NDArray[np.intp]
 # So many rows settle most questions about a column, before the rest is looked at.
 HEAD = 256
 _MOST_SPELLINGS = 6
+_MOST_FAULTY = 0.6
+_FEW_GRADES = 4
 
 
 class View:
@@ -28,6 +30,9 @@ class View:
         others = {data.target, *data.identifiers}
         self.learned = {str(name): each for name, each in data.frame.items() if name not in others}
         self.target = data.frame[data.target]
+        vouched = data.roles.vouched_for()
+        # Those that neither the user nor the header has said to learn from.
+        self.open = {name: each for name, each in self.learned.items() if name not in vouched}
 
     @cached_property
     def classes(self) -> pd.Series | None:
@@ -38,11 +43,19 @@ class View:
             return None
 
     @cached_property
+    def has_code_metrics(self) -> bool:
+        return sum(map(names.is_of_code, self.learned)) >= 2
+
+    @cached_property
     def predicts_defects(self) -> bool:
         if names.may_be_of_defects(self.data.target) or has_defect_labels(self.target):
             return True
-        is_count = kind_of(self.target) == "numeric" and marks(self.target) is not None
-        return is_count and not is_flag(self.target)
+        marked = marks(self.target)
+        if kind_of(self.target) == "numeric" and marked is not None and not is_flag(self.target):
+            return bool(marked.mean() <= _MOST_FAULTY) and not names.is_of_quantity(
+                self.data.target
+            )
+        return self.has_code_metrics and self.target.nunique() <= _FEW_GRADES
 
 
 def coded(column: pd.Series) -> tuple[Codes, pd.Index]:

@@ -1,22 +1,24 @@
-"""Columns that say which row this is, or where and when it comes from, yet are learned from."""
+"""Columns that surely say which row this is, or where and when it comes from."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
+from wekacs.base.errors import UsageError
 from wekacs.base.words import in_words
 from wekacs.data.checks import columns, names, numbering
 from wekacs.data.checks.columns import Codes, View
-from wekacs.data.checks.finding import Finding, options
 from wekacs.data.checks.numbering import FEW_ROWS
-from wekacs.data.identifiers import FEW_LABELS
+from wekacs.data.finding import Finding, Found, options
+from wekacs.data.history import stacked_releases
+from wekacs.data.identifiers import FEW_LABELS, names_releases
 from wekacs.data.kinds import Floats, as_floats, kind_of
 from wekacs.data.releases import STAGE
+from wekacs.data.roles import READ_AS_LABELS, By
 
-DATES = "dates"
-_ORIGIN = "project or version"
+DATES, HASHES, PATHS = "dates", "hashes", "paths"
+_VERSIONS, _PROJECTS, _NAMES = "versions", "projects", "names"
 
 _STAGE = rf"[-._+ ]?({STAGE})[\w.+-]*"
 _VERSION = (
@@ -27,142 +29,190 @@ _VERSION = (
 _BARE_VERSION = re.compile(r"\d+(\.\d+)?")
 _SHAPES = {
     DATES: re.compile(r"(\d{4}[-/.]\d\d?([-/.]\d\d?)?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})([ T].*)?"),
-    _ORIGIN: re.compile(_VERSION, re.I),
-    "hashes": re.compile(r"(?=.*\d)([0-9a-f]{7,}|[0-9a-f-]{36}|(?=(.*\d\D){2})\w{8,})", re.I),
-    "paths": re.compile(r".*\w\w([/\\]|::)\w\w.*|\S+\.[A-Za-z]\w*"),
+    _VERSIONS: re.compile(_VERSION, re.I),
+    HASHES: re.compile(r"(?=.*\d)([0-9a-f]{7,}|[0-9a-f-]{36}|(?=(.*\d\D){2})\w{8,})", re.I),
+    PATHS: re.compile(r"\S*\w\w([/\\]|::)\w\w\S*|\S+\.[A-Za-z]\w*"),
 }
-_ORIGINS = {"project", "version", "release", "repo", "repository", "ver"}
-# These name a project only with more to go by: a `system` may be Linux, or processor time.
-_MAYBE_ORIGINS = {"system", "product"}
+_ORIGINS = {"project", "repo", "repository"}
 _THINGS = {"file", "filename", "filepath", "path", "module", "classname", "commit", "name"}
 _THINGS |= {"hash", "sha", "revision", "uuid", "key", "url"}
 _NUMBERS = {"id", "index", "idx", "row", "no", "nr", "num", "number"}
-_FEW_SHAPED = 5
-_ROWS_A_BLOCK = 10
+_ROWS_A_RELEASE = 10
 _MOSTLY = 0.9
 
 
-def check(view: View, apart_from: Iterable[str]) -> Finding | None:
-    data = view.data
-    skipped = {*apart_from, *data.roles.vouched_for()}
-    found = {name: what for name, what in identifying(view).items() if name not in skipped}
-    if not found:
+def check(view: View) -> Finding | None:
+    roles = view.data.roles
+    found = {
+        name: what
+        for name, what in identifying(view).items()
+        if name == roles.release or roles.use_of(name) != READ_AS_LABELS
+    }
+    if not found or len(found) == len(view.learned):
         return None
     listed = in_words([f"{name!r} ({what})" for name, what in found.items()])
-    claim, it = f"column {listed} looks like an identifier", "it"
+    claim, it = f"column {listed} is an identifier", "it"
     if len(found) > 1:
-        claim, it = f"columns {listed} look like identifiers", "them"
+        claim, it = f"columns {listed} are identifiers", "them"
     return Finding(
-        "identifier",
-        data.name,
+        Found.IDENTIFIER,
+        view.data.name,
         list(found),
         claim,
         f"A model learns from {it}, as in Weka, and may remember rows instead of judging them.",
         [
             (f"To leave {it} out", options(ignore=list(found))),
-            (f"To learn from {it} on purpose", options(keep=list(found))),
+            (f"To learn from {it}", options(keep=list(found))),
         ],
     )
 
 
 def identifying(view: View) -> dict[str, str]:
-    """Each such column, with what it seems to hold."""
-    if not len(view.data):
-        return {}
+    """Each such column that is learned from, with what it holds."""
+    data = view.data
     found: dict[str, str] = {}
-    constant = []
-    # In stacked releases, the project and version come before the first metric.
-    is_leading = view.predicts_defects
-    for name, column in view.learned.items():
-        what = holds(name, column)
-        if what is None and is_leading and not _is_of_metric(name):
-            blocks = _blocks(column)
-            if blocks == 1:
-                constant.append(name)
-                continue
-            what = _ORIGIN if blocks else None
-        if what is None:
+    if not len(data):
+        return found
+    # In stacked releases, the project, version and module come before the first metric.
+    is_leading, leading = view.predicts_defects, []
+    for name, column in view.open.items():
+        if name == data.effort:
+            what = None
+        elif name == data.roles.release:
+            what = _VERSIONS
+        else:
+            what = holds(name, column, of_defects=view.predicts_defects)
+        if what:
+            found[name] = what
+        elif is_leading and kind_of(column) != "numeric":
+            leading.append(name)
+        else:
             is_leading = False
-            continue
-        if is_leading:
-            found |= dict.fromkeys(constant, _ORIGIN)
-        found[name] = what
-    return found
+    if _VERSIONS in found.values() or data.roles.release:
+        found |= {name: what for name in leading if (what := _beside_versions(view, name))}
+    return {name: found[name] for name in view.open if name in found}
 
 
-def holds(name: str, column: pd.Series) -> str | None:
-    """The kind of identifier that a column is, if any."""
+def release_column(view: View) -> str | None:
+    """The column that tells the releases of one project apart, if the table stacks several."""
+    data = view.data
+    if data.roles.release is not None:
+        return None
+    carried = (name for name in data.identifiers if data.roles.use_of(name).by != By.USER)
+    table = view.open | {name: data.frame[name] for name in carried}
+    found = [name for name, column in table.items() if _stacks_releases(view, name, column)]
+    found = [name for name in found if names_releases(name)] or found
+    if len(found) != 1 or any(_is_of_projects(n) and c.nunique() > 1 for n, c in table.items()):
+        return None
+    return found[0]
+
+
+def _stacks_releases(view: View, name: str, column: pd.Series) -> bool:
+    if names_releases(name):
+        if columns.says_yes_and_no(column) or not (view.predicts_defects or _in_blocks(column)):
+            return False
+    elif (
+        kind_of(column) != "nominal"
+        or not view.predicts_defects
+        or _shape(column, is_named=False) != _VERSIONS
+        or not _in_blocks(column)
+    ):
+        return False
+    if not 1 < column.nunique() <= len(column) // _ROWS_A_RELEASE:
+        return False
+    try:
+        return len(stacked_releases(column).names) > 1
+    except UsageError:
+        return False
+
+
+def holds(name: str, column: pd.Series, *, of_defects: bool = False) -> str | None:
+    """The kind of identifier that a column is. In other data than `of_defects`, fewer are sure."""
     kind = kind_of(column)
     if kind == "date":
         return DATES
-    if _is_origin(name, column):
-        return _ORIGIN
+    is_origin = names_releases(name) or _is_of_projects(name)
+    if is_origin and not columns.says_yes_and_no(column) and (of_defects or _in_blocks(column)):
+        return _VERSIONS if names_releases(name) else _PROJECTS
     if kind == "numeric":
-        what = _numbers(name, as_floats(column))
+        what = _numbers(name, as_floats(column), of_defects)
         return what if what and not columns.is_flag(column) else None
-    return _texts(set(names.words(name)), column)
+    words = set(names.words(name))
+    is_named = bool(words & (_THINGS | {"id"})) and words <= _THINGS | _NUMBERS | {"class", "full"}
+    what = _shape(column, is_named)
+    if what and (what != _VERSIONS or of_defects):
+        return what
+    return _NAMES if _names_rows(column, is_named, of_defects) else None
 
 
-def _is_of_metric(name: str) -> bool:
-    return names.is_of_quantity(name) or names.is_of_count(name)
+def _is_of_projects(name: str) -> bool:
+    rest = set(names.words(name)) - {"name", "id"}
+    return len(rest) == 1 and rest <= _ORIGINS
 
 
-def _is_origin(name: str, column: pd.Series) -> bool:
-    words = names.words(name)
-    rest = set(words) - _NUMBERS - {"name"}
-    if not rest or _is_of_metric(name):
-        return False
-    if rest <= _MAYBE_ORIGINS and len(words) == 1:
-        return kind_of(column) != "numeric" and _blocks(column) > 1
-    is_named = rest <= _ORIGINS | _MAYBE_ORIGINS or words[1:] == ("version",)
-    return is_named and not columns.says_yes_and_no(column)
+def _beside_versions(view: View, name: str) -> str | None:
+    column, release = view.open[name], view.data.roles.release
+    if column.nunique() == 1:
+        return _PROJECTS
+    if release is None or column.nunique() < _ROWS_A_RELEASE:
+        return None
+    repeats = view.data.frame[[release, name]].duplicated().mean()
+    return _NAMES if repeats <= 1 - _MOSTLY else None
 
 
-def _numbers(name: str, values: Floats) -> str | None:
-    if numbering.are_dates(name, values):
+def _numbers(name: str, values: Floats, of_defects: bool) -> str | None:
+    if numbering.are_dates(name, values, of_defects=of_defects):
         return DATES
+    if names.is_of_quantity(name) or names.is_of_count(name):
+        return None
     words = names.words(name)
-    may_be_id = name.casefold().endswith(("id", "#")) or (
-        bool(words) and set(words) <= _NUMBERS | _THINGS
-    )
-    is_named = may_be_id or not _NUMBERS.isdisjoint(words[-1:])
-    if not _is_of_metric(name) and numbering.are_running(values, is_named=is_named):
+    only_numbers = bool(words) and set(words) <= _NUMBERS | _THINGS
+    may_be_id = only_numbers or name.casefold().endswith(("id", "#"))
+    if may_be_id or not _NUMBERS.isdisjoint(words[-1:]):
+        if numbering.are_running(values):
+            return "a running number"
+    elif of_defects and numbering.count_rows(values):
         return "a running number"
-    is_id = words[-1:] == ("id",) or (may_be_id and len(values) >= FEW_ROWS and _is_unique(values))
-    return "numbers that name rows" if is_id and columns.is_whole(values) else None
+    if not may_be_id or len(values) < FEW_ROWS or not columns.is_whole(values):
+        return None
+    # `team_id` may be a real attribute, and `acid` is no id.
+    is_id = words[-1:] == ("id",)
+    is_sure = len(pd.unique(values)) >= len(values) * (0.5 if is_id else 1)
+    return "numbers that name rows" if is_sure or (is_id and only_numbers) else None
 
 
-def _is_unique(values: Floats | Codes) -> bool:
-    return len(pd.unique(values)) == len(values)
-
-
-def _texts(words: set[str], column: pd.Series) -> str | None:
+def _used(column: pd.Series) -> tuple[int, list[str]]:
+    """How many labels occur, and some of them. Long ones would make the patterns slow."""
     codes, labels = columns.coded(column)
     used = np.flatnonzero(np.bincount(codes + 1, minlength=1)[1:])
-    is_named = bool(words & (_THINGS | {"id"})) and words <= _THINGS | _NUMBERS | {"class", "full"}
-    # Long text is no identifier's, and would make the patterns slow.
-    sample = [label[:300] for label in labels[used[:: len(used) // 50 + 1]]]
+    return len(used), [label[:300] for label in labels[used[:: len(used) // 50 + 1]]]
+
+
+def _shape(column: pd.Series, is_named: bool) -> str | None:
+    count, sample = _used(column)
     for what, shape in _SHAPES.items():
-        is_enough = len(used) > (1 if is_named or what != "paths" else _FEW_SHAPED)
-        fitting = sum(bool(shape.fullmatch(each)) for each in sample)
-        if fitting and what == _ORIGIN:
+        # A few labels such as input/output, or a few product codes, are an ordinary trait.
+        least = 1 if is_named or what in (DATES, _VERSIONS) else FEW_LABELS
+        fitting = sum(bool(shape.fullmatch(each)) for each in sample) if count > least else 0
+        if fitting and what == _VERSIONS:
             fitting += sum(bool(_BARE_VERSION.fullmatch(each)) for each in sample)
-        if is_enough and fitting >= _MOSTLY * len(sample):
+        if fitting and fitting >= _MOSTLY * len(sample):
             return what
-    is_varied = len(used) > max(FEW_LABELS, len(codes) / _ROWS_A_BLOCK)
-    is_own = len(used) >= max(FEW_ROWS, _MOSTLY * len(codes))
+    return None
+
+
+def _names_rows(column: pd.Series, is_named: bool, of_defects: bool) -> bool:
+    count, sample = _used(column)
     if kind_of(column) == "string" and any(" " in each for each in sample):
-        return None
-    return "names" if is_named or is_varied or is_own else None
+        return False
+    is_own = count >= max(FEW_ROWS, _MOSTLY * len(column))
+    return is_own or (is_named and count > FEW_LABELS and (of_defects or 2 * count > len(column)))
 
 
-def _blocks(column: pd.Series) -> int:
-    """How many values it has, if each fills one long stretch of rows. Else 0."""
-    is_text = kind_of(column) != "numeric"
-    values = columns.coded(column)[0] if is_text else as_floats(column)
+def _in_blocks(column: pd.Series) -> bool:
+    """Whether each of its values fills one long stretch of rows."""
+    values: Floats | Codes
+    values = as_floats(column) if kind_of(column) == "numeric" else columns.coded(column)[0]
     starts = np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)
-    most = min(len(values) // _ROWS_A_BLOCK, len(values) if is_text else FEW_LABELS)
-    if len(starts) == 1:
-        return int(is_text)
-    is_blocked = len(starts) <= most and _is_unique(values[starts]) and not columns.is_flag(column)
-    return len(starts) if is_blocked else 0
+    is_long = len(starts) <= max(len(values) // _ROWS_A_RELEASE, 1)
+    return is_long and len(pd.unique(values[starts])) == len(starts)

@@ -6,16 +6,15 @@ leak has the shape of a record instead: one value, such as 0, stands for a whole
 
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from wekacs.base.words import named
-from wekacs.data.checks import columns, names, thresholds
+from wekacs.data.checks import columns, combinations, names, thresholds
 from wekacs.data.checks.columns import Codes, View
-from wekacs.data.checks.finding import Finding, options
 from wekacs.data.checks.overlap import Overlap
+from wekacs.data.finding import Finding, Found, options
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, Mask, as_floats, kind_of
 
@@ -25,81 +24,118 @@ _COPY = 0.93
 _COPY_OF_DEFECTS = 0.88
 _SUSPECT_COPY = 0.8
 _WORTH_A_LOOK = 0.5
-# The least MCC of another record of defects, as a heuristic label is beside the real one, and
-# the least at which such a column is mentioned at all.
+# The least MCC of another record of defects, as a heuristic label is beside the real one.
 _RECORD = 0.4
-_RELATED = 0.1
 # A rare trait may occur in faulty rows alone. A record of defects covers at least this share.
 _COVERED = 0.2
 _ROWS_A_LABEL = 5
+_FEW_FLAGS = 3
 # Fewer faulty rows may just be the largest files.
 _BLURRED_ROWS = 20
 
 
-class Leaks(NamedTuple):
-    """Columns that are learned from and were not kept on purpose, in the table's order.
-
-    The `plain` ones give the class away. The others are named for defects, and tell little.
-    """
-
-    columns: list[str]
-    plain: list[str]
-
-    def remark(self) -> str:
-        """A sentence on the others, to follow one on the plain ones."""
-        weak = [name for name in self.columns if name not in self.plain]
-        return f" By name, {named(weak)} may have been recorded with the class." if weak else ""
-
-
-def check(view: View) -> Finding | None:
-    data, found = view.data, leaking(view)
-    if not found.columns:
-        return None
-    it, it_is = ("it", "it is") if len(found.columns) == 1 else ("them", "they are")
-    remedies = [
-        (f"To leave {it} out", options(ignore=found.columns)),
-        (f"If {it_is} known before the class is", options(keep=found.columns)),
-    ]
-    looks_better = "looks better than it will be on new rows."
-    if found.plain:
-        gives, it = ("gives", "it") if len(found.plain) == 1 else ("give", "them")
-        claim = f"{named(found.plain)} {gives} the class {data.target!r} away"
-        reason = f"A model that learns from {it} {looks_better}{found.remark()}"
-    else:
-        claim = f"{named(found.columns)} may have been recorded with the class {data.target!r}"
-        reason = f"The name suggests so, but the link is weak. If so, a model {looks_better}"
-    kind = "leak" if found.plain else "related"
-    return Finding(kind, data.name, found.columns, claim, reason, remedies)
-
-
-def leaking(view: View) -> Leaks:
-    classes = view.classes
-    if classes is None:
-        return Leaks([], [])
+def check(view: View) -> Iterator[Finding]:
+    """The second records of the class. Then, in defect data, what gives it away by values alone."""
+    data = view.data
+    if not view.predicts_defects:
+        is_quantity = kind_of(view.target) == "numeric" and not columns.has_at_most(
+            as_floats(view.target), FEW_LABELS
+        )
+        if is_quantity or not any(_is_named(view, name) for name in view.open):
+            return
+    if not view.open or (classes := view.classes) is None:
+        return
     if classes.hasnans:
-        return leaking(View(view.data.take(classes.notna().to_numpy())))
+        yield from check(View(data.take(classes.notna().to_numpy())))
+        return
     codes = columns.coded(classes)[0]
     sizes = np.bincount(codes)
-    count = int(np.count_nonzero(sizes))
-    if count < 2:
-        return Leaks([], [])
+    if (count := int(np.count_nonzero(sizes))) < 2:
+        return
     told = _told_faulty(classes)
     faulty = codes != sizes.argmax() if told is None else told
-    sides = _TwoClasses(view, faulty, is_whole_class=count == 2 or told is not None)
-    plain = {name for name, column in view.learned.items() if _spells_out(column, codes, sizes)}
-    plain |= sides.copies() | sides.parts()
+    is_whole_class = count == 2 or told is not None
+    judged = {n: c for n, c in view.learned.items() if view.predicts_defects or _is_named(view, n)}
+    sides = _TwoClasses(view, judged, faulty, is_whole_class=is_whole_class)
+    runs = sides.parts()
     if told is None and count == 2:
         # Either class may be the faulty one.
-        plain |= _TwoClasses(view, ~faulty, is_whole_class=True).parts()
-    records = sides.records()
-    plain |= {name for name, each in records.items() if _is_telling(name, each)}
-    plain |= sides.cut_alike(codes, apart_from=plain)
-    plain |= sides.blurred(apart_from=plain)
-    is_related = any(each.mcc >= _RELATED and each.is_beyond_chance(1) for each in records.values())
-    found = plain | set(records) if plain or is_related else plain
-    kept = view.data.roles.vouched_for()
-    listed = [name for name in view.learned if name in found and name not in kept]
-    return Leaks(listed, [name for name in listed if name in plain])
+        runs += _TwoClasses(view, judged, ~faulty, is_whole_class=True).parts()
+    agreeing = {name for name, column in judged.items() if _spells_out(column, codes, sizes)}
+    agreeing |= sides.copies() | {name for run in runs for name in run}
+    agreeing |= {name for name, each in sides.records().items() if _is_telling(name, each)}
+    agreeing |= sides.cut_alike(codes, apart_from=agreeing)
+    agreeing |= sides.blurred(apart_from=agreeing)
+
+    sure = {name for name in agreeing if _is_named(view, name)}
+    sure.update(name for run in runs if _is_breakdown(view, run) for name in run)
+    sure |= _beside_records(view, sure, faulty)
+    if records := [name for name in view.open if name in sure]:
+        yield _finding(Found.RECORD, view, records)
+    if view.predicts_defects:
+        rest = {name: each for name, each in view.open.items() if name not in sure}
+        found = [name for name in rest if name in agreeing]
+        if found := found or combinations.giving_away(rest, faulty):
+            yield _finding(Found.LEAK, view, found)
+
+
+def _finding(kind: Found, view: View, found: list[str]) -> Finding:
+    target, is_one = view.data.target, len(found) == 1
+    it, it_is = ("it", "it is") if is_one else ("them", "they are")
+    if kind == Found.RECORD:
+        what = "is a second record" if is_one else "are further records"
+        claim = f"{named(found)} {what} of the class {target!r}"
+    else:
+        claim = f"{named(found)} give{'s' * is_one} the class {target!r} away"
+    reason = f"A model that learns from {it} looks better than it will be on new rows."
+    remedies = [
+        (f"To leave {it} out", options(ignore=found)),
+        (f"If {it_is} known before the class is", options(keep=found)),
+    ]
+    return Finding(kind, view.data.name, found, claim, reason, remedies)
+
+
+def _is_named(view: View, name: str) -> bool:
+    """Whether its name or its labels say that it records the class."""
+    if names.is_of_earlier(name):
+        return False
+    if names.is_of_class(name) or names.are_akin(name, view.data.target):
+        return True
+    if names.is_of_defects(name) or columns.has_defect_labels(view.learned[name]):
+        return True
+    return view.predicts_defects and (names.may_be_of_defects(name) or names.is_of_detail(name))
+
+
+def _is_breakdown(view: View, run: list[str]) -> bool:
+    """Whether these parts of the class stand next to it, as counts by severity or by issue do."""
+    order = view.data.frame.columns.tolist()
+    distances = [abs(order.index(name) - order.index(view.data.target)) for name in run]
+    has_counts = not all(columns.is_flag(view.learned[name]) for name in run)
+    return min(distances) == 1 and len(run) > (1 if has_counts else _FEW_FLAGS)
+
+
+def _beside_records(view: View, sure: set[str], faulty: Mask) -> set[str]:
+    """The columns that are named for defects and stand in one block with a sure record of them.
+
+    A heuristic label or a rare severity may agree too little with the class to show by itself.
+    """
+    frame, target = view.data.frame, view.data.target
+
+    def is_record(name: str) -> bool:
+        if name == target or name in sure:
+            return True
+        is_named = names.is_of_defects(name) or names.is_of_severity(name)
+        return is_named and columns.marks(frame[name]) is not None
+
+    found: set[str] = set()
+    known, order = sure.union(view.data.identifiers), frame.columns.tolist()
+    for block in (set(block) for is_one, block in itertools.groupby(order, is_record) if is_one):
+        if block & known:
+            found |= block
+        elif target in block:
+            marked = {name: np.asarray(columns.marks(frame[name])) for name in block - {target}}
+            found.update(name for name, rows in marked.items() if not (rows & ~faulty).any())
+    return found
 
 
 def _told_faulty(classes: pd.Series) -> Mask | None:
@@ -151,8 +187,10 @@ def _spells_out(column: pd.Series, classes: Codes, sizes: Codes) -> bool:
 class _TwoClasses:
     """The checks of faulty rows against the rest."""
 
-    def __init__(self, view: View, faulty: Mask, *, is_whole_class: bool) -> None:
-        self._data, self._learned = view.data, view.learned
+    def __init__(
+        self, view: View, judged: dict[str, pd.Series], faulty: Mask, *, is_whole_class: bool
+    ) -> None:
+        self._data, self._learned = view.data, judged
         self._faulty, self._is_whole_class = faulty, is_whole_class
         self._tries = len(view.data.frame.columns)
         self._of_defects = view.predicts_defects
@@ -229,13 +267,13 @@ class _TwoClasses:
                 return True
         return False
 
-    def parts(self) -> set[str]:
+    def parts(self) -> list[list[str]]:
         """Neighbouring columns that mark only faulty rows, as counts by severity or by issue do.
 
         They are judged together, because the rarest severity alone could be chance.
         """
-        found: set[str] = set()
-        if not self._is_whole_class and not self._of_class:
+        found: list[list[str]] = []
+        if not self._of_defects:
             return found
         order, learned = self._data.frame.columns, self._learned
         runs = itertools.groupby(order, lambda name: self._is_part(learned.get(name)))
@@ -250,27 +288,10 @@ class _TwoClasses:
                     telling.append(name)
             overlap = Overlap.of(marked, self._faulty)
             is_placed = not neighbours.isdisjoint(run) or overlap.both >= _COVERED * overlap.faulty
-            is_record = any(map(self._is_named_as_part, telling)) or (
-                is_placed and self._may_be_parts(telling, overlap)
-            )
+            is_record = is_placed or any(map(names.may_be_of_defects, telling))
             if is_record and overlap.is_beyond_chance(self._tries):
-                found.update(telling)
+                found.append(telling)
         return found
-
-    def _is_named_as_part(self, name: str) -> bool:
-        if self._of_class:
-            return names.may_be_of_defects(name)
-        return names.is_of_defects(name) or names.is_of_severity(name)
-
-    def _may_be_parts(self, run: list[str], overlap: Overlap) -> bool:
-        """The less the class is known to be of defects, the more the values must show."""
-        if self._of_defects:
-            return True
-        # A flag that only one class has is a common trait, as feathers are.
-        counts = sum(not columns.is_flag(self._learned[name]) for name in run)
-        if len(run) > 1 and overlap.mcc >= _COPY:
-            return self._of_class or counts > 0
-        return self._of_class and self._is_whole_class and counts > 0
 
     def _is_part(self, column: pd.Series | None) -> bool:
         if column is None:

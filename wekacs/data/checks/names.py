@@ -41,6 +41,7 @@ _MEASUREMENTS = _any_of(
     "percent rate effort depth mm cm kg km ml mg ms bytes kb mb gb memory latency delay mass "
     "pressure dose rain rainfall snowfall precipitation humidity revenue sales profit balance"
 )
+_PREDICTED = _any_of("effort price cost salary income revenue sales profit duration")
 # Counts of code, of which it makes sense to ask whether there are any.
 _METRICS = _any_of(
     "loc sloc kloc nloc ncloc lloc cloc eloc tloc ncss lines files added deleted churn complexity "
@@ -58,6 +59,7 @@ def is_of_earlier(name: str) -> bool:
     return not _EARLIER.isdisjoint(words(name))
 
 
+@functools.lru_cache(maxsize=1024)
 def is_of_defects(name: str) -> bool:
     """Whether it plainly names the defects to be predicted, and not earlier or estimated ones."""
     parts = words(name)
@@ -95,7 +97,18 @@ def is_of_class(name: str) -> bool:
 
 def is_often_a_trait(name: str) -> bool:
     """Named like a class, but so are a passenger's `class` and a point's `y`."""
-    return words(name) in (("class",), ("y",))
+    return words(name) in (("class",), ("y",), ("outcome",))
+
+
+def is_often_predicted(name: str) -> bool:
+    """By a regressor."""
+    return not _PREDICTED.isdisjoint(words(name))
+
+
+def are_akin(name: str, other: str) -> bool:
+    """Such as `species` and `species_code`."""
+    shorter, longer = sorted((set(words(name)), set(words(other))), key=len)
+    return bool(shorter) and shorter < longer and min(map(len, shorter)) > 1
 
 
 def is_of_remarks(name: str) -> bool:

@@ -10,33 +10,34 @@ _TIMES = _DAYS | {"time", "timestamp", "year", "month", "ts", "epoch"}
 _YEARS = (1970, 2100)
 # From 1989 to 2039 in seconds since 1970, and in thousandths of them down to nanoseconds.
 _EPOCHS = [(6e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]
-# A spreadsheet's days: from 1970 to 2100, and from 2000 to 2030.
-_SERIALS, _RECENT_SERIALS = (25569, 73051), (36526, 47484)
+# A spreadsheet's days: from 1970 to 2100.
+_SERIALS = (25569, 73051)
 # What follows the month in 202412, 20241231, 202412312359 and 20241231235959.
 _AFTER_MONTH = (1, 1e2, 1e6, 1e8)
 FEW_ROWS = 12
 _OFTEN, _MOSTLY = 0.7, 0.9
-_UNEVEN = 2.5
-_LONGEST_CYCLE = 12
+_MANY_ROWS = 100
 
 
-def are_dates(name: str, values: Floats) -> bool:
+def are_dates(name: str, values: Floats, *, of_defects: bool) -> bool:
+    """Outside defect data the name must say so too, and a year may be a real attribute."""
     head = values[: columns.HEAD]
-    return (np.isnan(head).all() or _are_dates(name, head)) and _are_dates(name, values)
+    parts = [values] if np.isnan(head).all() else [head, values]
+    return all(_are_dates(name, part, of_defects) for part in parts)
 
 
-def _are_dates(name: str, values: Floats) -> bool:
+def _are_dates(name: str, values: Floats, of_defects: bool) -> bool:
     words = names.words(name)
     is_dated = not _DAYS.isdisjoint(words) or name.casefold().endswith("date")
     is_timed = is_dated or not _TIMES.isdisjoint(words)
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    if not _YEARS[0] <= low <= high < np.inf or (names.is_of_quantity(name) and not is_timed):
+    if not is_timed and (not of_defects or names.is_of_quantity(name)):
         return False
-    spans = [*_EPOCHS, *[_YEARS] * is_timed, *[_SERIALS] * is_dated]
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if not _YEARS[0] <= low <= high < np.inf:
+        return False
+    spans = [*_EPOCHS, *[_YEARS] * (is_timed and of_defects), *[_SERIALS] * is_dated]
     if any(first <= low and high <= last for first, last in spans):
         return True
-    if _RECENT_SERIALS[0] <= low and high <= _RECENT_SERIALS[1]:
-        return not columns.has_at_most(values, 2)
     for unit in _AFTER_MONTH:
         if _YEARS[0] <= low // (100 * unit) and high // (100 * unit) <= _YEARS[1]:
             months = values // unit % 100
@@ -44,19 +45,18 @@ def _are_dates(name: str, values: Floats) -> bool:
     return False
 
 
-def are_running(values: Floats, *, is_named: bool) -> bool:
+def are_running(values: Floats) -> bool:
     """Whether they go one way. A number may fill several rows, and stacked files start again."""
     if not columns.is_whole(values) or _onward(values[: columns.HEAD], _OFTEN) is None:
         return False
     steps = _onward(values, _MOSTLY)
-    if steps is None or np.count_nonzero(steps) < FEW_ROWS - 1:
-        return False
-    # A few values that come round again and again are a cycle, such as months.
-    if columns.has_at_most(values, _LONGEST_CYCLE) and np.count_nonzero(steps) > _LONGEST_CYCLE:
-        return is_named
-    # In a table sorted by a metric, the steps grow towards the end. A numbering may have one gap.
-    tenths = np.sort([part.mean() for part in np.array_split(steps, 10)])
-    return is_named or bool(tenths[-2] <= _UNEVEN * np.median(tenths))
+    return steps is not None and int(np.count_nonzero(steps)) >= FEW_ROWS - 1
+
+
+def count_rows(values: Floats) -> bool:
+    """Whether each is one more than the last, which no metric of so many rows is."""
+    parts = (values[:_MANY_ROWS], values)
+    return len(values) >= _MANY_ROWS and all((np.diff(part) == 1).all() for part in parts)
 
 
 def _onward(values: Floats, share: float) -> Floats | None:

@@ -1,34 +1,46 @@
 """Labels of a column that differ only in how they were typed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+
+import pandas as pd
 
 from wekacs.base.words import in_words
 from wekacs.data.checks.columns import View
-from wekacs.data.checks.finding import Finding, options
-from wekacs.data.classes import spellings
+from wekacs.data.classes import merge_case_variants, plain_spelling, spellings
+from wekacs.data.finding import Finding, Found, options
 from wekacs.data.kinds import kind_of
+from wekacs.data.labels import truth_of
+from wekacs.data.roles import READ_AS_LABELS
 
 _MOST_GROUPS = 3
 
 
-def check(view: View, apart_from: Iterable[str]) -> Iterator[Finding]:
-    data = view.data
-    skipped = {*apart_from, *data.roles.vouched_for()}
-    for name, column in view.learned.items():
-        if name in skipped or kind_of(column) != "nominal":
-            continue
-        if groups := [group for group in spellings(column) if len(group) > 1]:
-            spelt = [in_words([repr(label) for label in group]) for group in groups]
+def check(view: View) -> Iterator[Finding]:
+    """Labels that a header or the user has declared are meant as they are."""
+    roles = view.data.roles
+    for name, column in view.open.items():
+        is_gathered = name in roles.undeclared and roles.use_of(name) != READ_AS_LABELS
+        if is_gathered and (groups := _groups(column)):
+            spelt = [in_words(map(repr, group)) for group in groups]
             more = ", and more" if len(groups) > _MOST_GROUPS else ""
             yield Finding(
-                "variants",
-                data.name,
+                Found.VARIANTS,
+                view.data.name,
                 [name],
                 f"column {name!r} has the labels {', and also '.join(spelt[:_MOST_GROUPS])}{more}",
-                "They are learned as different labels, as in Weka. If they are one, correct the "
-                "file.",
-                [
-                    ("To leave the column out", options(ignore=[name])),
-                    ("If they do differ", options(keep=[name])),
-                ],
+                "They are learned as different labels, as in Weka.",
+                [("If they do differ", options(keep=[name]))],
             )
+
+
+def merged(column: pd.Series) -> pd.Categorical:
+    return merge_case_variants(column, _groups(column))
+
+
+def _groups(column: pd.Series) -> list[list[str]]:
+    """Single letters are codes, in which a and A may differ, unless all say yes or no."""
+    groups = spellings(column) if kind_of(column) == "nominal" else []
+    several = [group for group in groups if len(group) > 1]
+    if several and all(truth_of(group[0]) is not None for group in groups):
+        return several
+    return [group for group in several if len(plain_spelling(group[0])) > 1]

@@ -59,6 +59,7 @@ class ArffHeader:
     attributes: list[Attribute]
     target: str | None = None
     identifiers: list[str] | None = None
+    kept: tuple[str, ...] = ()
     class_numbers: list[float] | None = None
     mined: Mined | None = None
     # A column of numbers that is declared nominal, so that Weka's classifiers take it.
@@ -151,6 +152,8 @@ def _with_roles(header: ArffHeader, roles: object) -> ArffHeader:
             header.numeric = None if None in map(java_number, each.labels) else each
     if isinstance(identifiers, list):
         header.identifiers = [name for name in names if name in identifiers]
+    if isinstance(kept := roles.get("keep"), list):
+        header.kept = tuple(name for name in names if name in kept)
     if target in names:
         header.target = target
         if isinstance(numbers, list) and all(isinstance(number, float) for number in numbers):

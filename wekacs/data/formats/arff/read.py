@@ -62,6 +62,7 @@ def read_rows(text: Text, header: ArffHeader) -> Dataset:
     )
     data.order_classes(header.class_numbers)
     data.roles = data.roles.using(header.identifiers or (), Use(Role.IDENTIFIER, By.HEADER))
+    data.roles = data.roles.using(header.kept, Use(Role.FEATURE, By.USER))
     if header.mined is not None:
         header.mined.apply(data)
     return data

@@ -18,6 +18,7 @@ from wekacs.data.formats.cells import cell_texts, row_blocks
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import as_floats, kind_of, nominal_column, number_text
 from wekacs.data.mined import Mined
+from wekacs.data.roles import By
 
 Speller = Callable[[Any], str]
 
@@ -81,6 +82,8 @@ def _unusual_roles(data: Dataset) -> dict[str, object]:
     roles: dict[str, object] = {"target": data.target, "identifiers": data.identifiers}
     if plain.target == data.target and plain.identifiers == data.identifiers:
         roles = {}
+    if kept := data.roles.vouched_for(By.USER):
+        roles["keep"] = [name for name in data.frame.columns if name in kept]
     if mined := Mined.of(data):
         roles.update(target=data.target, identifiers=data.identifiers, mined=mined._asdict())
     if (numbers := data.roles.target.numbers) is not None:

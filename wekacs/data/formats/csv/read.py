@@ -33,13 +33,15 @@ from wekacs.data.formats.csv.numbers import (
 )
 from wekacs.data.formats.input_file import InputFile
 from wekacs.data.formats.text import Text, shown
-from wekacs.data.identifiers import FEW_LABELS, find_identifiers
+from wekacs.data.identifiers import FEW_LABELS, find_identifiers, names_releases
 from wekacs.data.kinds import kind_of, nominal_column
 from wekacs.data.options import Options, listed, split_names
 from wekacs.data.roles import NAMES_ROWS
 
 _NO_VALUE = re.compile(r"#.*|\W*|n/?a|n\.a\.|null|nil|none|missing|unknown|error", re.IGNORECASE)
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+# Versions that are no numbers, or not the numbers that they look like: 1.10 is not 1.1.
+_VERSION = re.compile(r"\d+\.\d*[1-9]0+|v?\d+\.\d+[-._ ]?[^\d\s].*")
 _FEW_VALUES = 10
 _OFTEN = 5
 
@@ -214,6 +216,8 @@ class _ColumnReader:
             return column.nominal()
 
     def _by_content(self, column: _Column) -> Any:
+        if names_releases(column.name) and any(map(_VERSION.fullmatch, column.cells)):
+            return column.nominal()
         numbers = column.numbers(self._decimal_mark(column))
         if numbers.fits.all():
             return column.spread(numbers.values, np.nan)

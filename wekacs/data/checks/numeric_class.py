@@ -1,13 +1,14 @@
-"""A numeric class that is read as a count of defects, but is a quantity or a code."""
+"""A class whose values leave its meaning open: blanks that may be 0, or a quantity or a code."""
 
 import numpy as np
 
 from wekacs.base.option_names import option
 from wekacs.data.checks import columns, names
-from wekacs.data.checks.finding import Finding, options
 from wekacs.data.dataset import Dataset
+from wekacs.data.finding import Finding, Found, options, together
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, kind_of
+from wekacs.data.labels import truth_of
 from wekacs.data.roles import By
 
 # Most modules have no defect, and few have many.
@@ -20,21 +21,57 @@ _FEW_ROWS = 10
 
 
 def check(data: Dataset) -> Finding | None:
-    target = data.target
-    if target in data.roles.vouched_for() or not is_quantity(
-        data, plainly=data.roles.target.by != By.CHECK
-    ):
+    if data.target in data.roles.vouched_for() or data.roles.target.blank_as_zero:
         return None
-    remedies = [("If any value above 0 does mean faulty", options(keep=[target]))]
+    found = _blanks(data) or _quantity(data)
+    if found is None or data.roles.target.by != By.CHECK or data.target == data.frame.columns[-1]:
+        return found
+    named = options(target=[data.target])
+    return found._replace(remedies=[(why, together(named, how)) for why, how in found.remedies])
+
+
+def _blanks(data: Dataset) -> Finding | None:
+    target, column = data.target, data.frame[data.target]
+    blank = int(column.isna().sum())
+    if not 0 < blank < len(column) or (marked := columns.marks(column)) is None:
+        return None
+    if marked.sum() + blank < len(column):
+        return None
+    if kind_of(column) == "numeric":
+        # Classes that are numbered from 1 may have a few rows without one.
+        if not (names.may_be_of_defects(target) or 2 * blank > len(column) or column.max() == 1):
+            return None
+    elif any(truth_of(label) is False for label in columns.coded(column)[1]):
+        return None
+    zero = "0" if kind_of(column) == "numeric" else "no"
+    return Finding(
+        Found.BLANKS,
+        data.name,
+        [target],
+        f"the class {target!r} is empty in {blank:,} of {len(column):,} rows, and never says "
+        f"{zero}",
+        "An empty cell may mean none, or unknown.",
+        [
+            (f"To read empty cells as {zero}", option("blank_as_zero", True)),
+            ("If those rows have no class", options(keep=[target])),
+        ],
+    )
+
+
+def _quantity(data: Dataset) -> Finding | None:
+    target = data.target
+    if not is_quantity(data, plainly=data.roles.target.by != By.CHECK):
+        return None
+    remedies = [("If any value above 0 means faulty", options(keep=[target]))]
     if columns.has_at_most(data.frame[target].to_numpy(np.float64), FEW_LABELS):
         remedies.insert(0, ("To make each number a class", options(nominal=[target])))
     return Finding(
-        "quantity",
+        Found.QUANTITY,
         data.name,
         [target],
         f"the class column {target!r} does not look like a count of defects",
-        "It is read as one all the same: fp above 0, else nfp. A regressor such as M5P predicts "
-        f"the number. If another column is the class, name it with {option('target')}.",
+        "A regressor such as M5P predicts the number. If another column is the class, name it "
+        f"with {option('target')}.",
         remedies,
     )
 
