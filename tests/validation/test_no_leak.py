@@ -65,6 +65,23 @@ def test_time_order_trains_on_all_that_is_older_than_the_gap(gap):
     assert study.folds["trained_on"][0] == f"before 2020-01-0{7 - gap}T00:00:00"
 
 
+def test_dates_have_a_gap_of_90_days_unless_told_otherwise(tmp_path):
+    when = pd.Timestamp("2020-01-01") + pd.to_timedelta(10 * np.arange(ROWS), "D")
+    data = release(0, table=frame(0).assign(when=when), name="dated", target="bugs", time="when")
+    gapless = compare(data, "time:2+gap=0", out=tmp_path)
+    assert gapless.folds["train_rows"].tolist() == [20, 40]
+    assert (gapless.details.validation, "time:2+gap=0" in gapless.commands[0]) == ("time:2", True)
+    study = compare(data, "time:2")
+    assert study.folds["train_rows"].tolist() == [11, 31]
+    assert "last 90d before a period do not train" in study.details.cautions[0]
+    with pytest.raises(wekacs.UsageError, match=r'Nothing was mixed.*="time:2\+gap=0"'):
+        compare(data, "time:2", out=tmp_path)
+    with pytest.raises(wekacs.DataError, match=r'without the gap of 90d: validation="time:5\+gap=0"'):
+        compare(dated(), "time")
+    with pytest.raises(wekacs.UsageError, match="dates only in dated"):
+        compare([data, release(1, "ant", 1, time="serial")], "time")
+
+
 def test_next_release_trains_on_earlier_releases_of_the_same_project():
     ant1, ant2, ant3, bee1, _, _ = sets = releases()
     shuffled = [sets[at] for at in (2, 0, 4, 5, 1, 3)]
@@ -112,7 +129,7 @@ def turned(table, rows=slice(None)):
     return table
 
 
-@pytest.mark.parametrize("validation", ["split", "bootstrap", "time:2", ShuffleSplit(1)])
+@pytest.mark.parametrize("validation", ["split", "bootstrap", "time:2+gap=0", ShuffleSplit(1)])
 def test_wekas_own_steps_never_see_the_class_of_a_scored_row(validation):
     table = frame(0).assign(depth=lambda table: table["depth"] + 3 * (table["bugs"] > 0))
     first = scores_of(dated(table), validation, "dated")
@@ -213,3 +230,4 @@ def test_a_crowded_time_does_not_swallow_the_next(sizes, periods):
     folds = compare(data, f"time:{periods}").folds
     assert folds["test_rows"].tolist() == list(sizes[1:])
     assert folds["train_rows"].tolist() == list(np.cumsum(sizes[:-1]))
+    assert folds["trained_on"][0] == "before 2021"

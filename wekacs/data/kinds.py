@@ -46,7 +46,7 @@ def is_plain_number(dtype: Any) -> bool:
 
 def number_text(value: float) -> str:
     """The shortest text that reads back as `value`; a whole number has no fraction."""
-    return repr(value).removesuffix(".0").replace("inf", "Infinity")
+    return str(value).removesuffix(".0").replace("inf", "Infinity")
 
 
 def label_text(label: object) -> str:

@@ -159,21 +159,23 @@ class StudyRequest:
         ]
         priced = [PricedSet(each.name, each.labels, each.positive) for each in study_sets]
         check_priced_alike(options.get("cost_matrix"), priced)
+        suited, notes = validation.suited_to(study_sets)
         files = [each.given for each in sources_of(self.data)]
         plan = StudyPlan(
             sets=study_sets,
             methods=methods,
             runs=runs,
-            validation=validation,
+            validation=suited,
             command="",
             seed=seed,
             measures=measures,
             measure=measure,
             by=options.get("by"),
-            cautions=cautions,
+            cautions=[*cautions, *notes],
             inputs=[*files, options.get("test"), options.get("cost_matrix"), self.toml],
         )
-        return self._with_command(plan, {"learners": learners, "techniques": techniques}, out)
+        listed: dict[str, Sequence[Named[Any]]] = {"learners": learners, "techniques": techniques}
+        return self._with_command(plan, validation, listed, out)
 
     def _check_costs(self) -> None:
         matrix = self.options.get("cost_matrix")
@@ -318,7 +320,11 @@ class StudyRequest:
         )
 
     def _with_command(
-        self, plan: StudyPlan, listed: Mapping[str, Sequence[Named[Any]]], out: str
+        self,
+        plan: StudyPlan,
+        validation: Validation,
+        listed: Mapping[str, Sequence[Named[Any]]],
+        out: str,
     ) -> StudyPlan:
         # What is not plain text can only be repeated by the TOML file or the Python that gave it.
         is_untypable = {
@@ -336,7 +342,7 @@ class StudyRequest:
             **{name: ",".join(one.spoken for one in each) for name, each in listed.items()},
             **self._spoken_costs(plan.sets),
             **dict.fromkeys(("validation", "folds", "test")),
-            **self._spoken_validation(plan.validation),
+            **self._spoken_validation(validation),
             "runs": plan.runs,
             "measure": plan.measure,
         }
@@ -355,7 +361,7 @@ class StudyRequest:
             return {"folds": validation.fold_count}
         given = self.options.get("validation")
         is_path = validation.name == "splitter" and isinstance(given, str)
-        return {"validation": given if is_path else validation.key}
+        return {"validation": given if is_path else validation.typed}
 
     def _spoken_costs(self, sets: Sequence[StudySet]) -> dict[str, str | None]:
         if (matrix := self.options.get("cost_matrix")) is not None:

@@ -16,7 +16,8 @@ from wekacs.study.store.writing import StoreWriter
 from wekacs.study.study_set import StudySet
 from wekacs.techniques import Method
 from wekacs.techniques.spelling import describe_technique
-from wekacs.validation import Fold, Validation, validation_of
+from wekacs.validation import Fold, TestFile, Validation, validation_of
+from wekacs.validation.splitter import Splitter
 
 
 class Adopted(NamedTuple):
@@ -57,7 +58,10 @@ def _check_protocol(plan: StudyPlan, store: StoreWriter) -> None:
         held, wanted = str(validation), str(plan.validation)
         if held == wanted:
             held, wanted = validation.key, plan.validation.key
-        raise _unlike(store, f"results with {held}, but this study has {wanted}")
+        error = _unlike(store, f"results with {held}, but this study has {wanted}")
+        if isinstance(validation, Splitter | TestFile):
+            raise error
+        raise UsageError(f"{error} Those results are of {option('validation', validation.typed)}.")
     behind_results = [each for at, each in plans.items() if at in used or each is last]
     builds = {name: build for each in behind_results for name, build in each.details.packages}
     weka = weka_version() if is_running_weka(last.weka) else last.weka

@@ -35,6 +35,8 @@ _BEGINNINGS = {
     "experiment.arff": r"@relation wekacs\n",
     "report.html": r"(?s)<!DOCTYPE html>.*<h2>How to rerun it</h2>",
 }
+# How 460f229 wrote the limit of a period whose times are numbers.
+_NUMPY_LIMIT = re.compile(r'"before np\.float64\(([^)]*?)(?:\.0)?\)"')
 _LINKED_FILE = re.compile(r'<a href="((?:figures|tables)/[\w-]+\.\w+)"')
 
 
@@ -78,7 +80,7 @@ def _add_plan_details(database: sqlite3.Connection) -> None:
 
 def _complete_grids(database: sqlite3.Connection) -> None:
     for plan, folds, text in database.execute("SELECT id, folds, sets FROM plans").fetchall():
-        grids = json.loads(text)
+        grids = json.loads(_NUMPY_LIMIT.sub(r'"before \1"', text))
         for name, grid in grids.items():
             if "classes" not in grid:
                 grid.update(folds=[None] * (folds or 1), project=None, release=None)

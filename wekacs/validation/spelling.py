@@ -47,7 +47,7 @@ def chosen_validation(
         return scheme
     if not isinstance(scheme, Folds) or ":" in (given or ""):
         hint = f" For periods, write time:{folds}." * isinstance(scheme, TimeOrder)
-        raise UsageError(f"{option('folds')} does not go with the validation {scheme.key}.{hint}")
+        raise UsageError(f"{option('folds')} does not go with the validation {scheme.typed}.{hint}")
     return Folds(folds)
 
 
@@ -55,7 +55,7 @@ def _scheme(given: Any, group_column: str | None, seed: int) -> Validation:
     if isinstance(given, str):
         head, *words = split_words(given)
         if _name(head) in _SCHEMES or not is_import_path(head):
-            return _parsed(given)
+            return _parsed(given, is_typed=True)
         given = built_from_words(head, words)
     elif isinstance(given, Mapping):
         given = built(given)
@@ -73,10 +73,10 @@ def validation_of(key: str) -> Validation:
     name, _, rest = key.partition(":")
     if name == Splitter.name:
         return Splitter(rest)
-    return TestFile() if name == TestFile.name else _parsed(key)
+    return TestFile() if name == TestFile.name else _parsed(key, is_typed=False)
 
 
-def _parsed(text: str) -> Validation:
+def _parsed(text: str, *, is_typed: bool) -> Validation:
     head, *words = split_words(text)
     if (scheme := _SCHEMES.get(_name(head))) is None:
         raise unknown_name("validation", head.partition(":")[0], _SCHEMES)
@@ -84,7 +84,8 @@ def _parsed(text: str) -> Validation:
     # What follows a colon is the value of the first option.
     if value := head.partition(":")[2].strip():
         words.insert(0, f"{next(iter(defaults))}={value.removesuffix('%')}")
-    return scheme(**parse_settings(scheme.name, words, defaults))
+    usual = scheme.typed_defaults if is_typed else {}
+    return scheme(**{**usual, **parse_settings(scheme.name, words, defaults)})
 
 
 def _name(head: str) -> str:

@@ -3,15 +3,16 @@
 import itertools
 import numbers
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from wekacs.base.arguments import check_count
 from wekacs.base.errors import DataError, UsageError, ValidationWarning, warn
 from wekacs.base.option_names import option
+from wekacs.base.words import in_words
 from wekacs.data import as_floats, kind_of
 from wekacs.data.kinds import Floats, Ints, number_text
 from wekacs.validation.validation import Fold, Subject, signature_of
@@ -19,6 +20,7 @@ from wekacs.validation.within_set import Parts, WithinSet
 
 _MILLISECONDS = {"h": 3_600_000, "d": 86_400_000, "w": 604_800_000}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?)([hdw])")
+_AUTO, _USUAL_GAP = "auto", "90d"
 
 
 class _Period(NamedTuple):
@@ -34,13 +36,14 @@ class TimeOrder(WithinSet):
     """The rows are cut into `periods` + 1 equal parts, and all but the first are scored.
 
     Rows of one time stay together. `gap` is a duration such as "90d" where the times are dates,
-    and else a number in the column's own unit.
+    and else a number in the column's own unit. "auto" stands until the data is known.
     """
 
     periods: int = 5
     gap: float | str = 0
 
     name = "time"
+    typed_defaults: ClassVar[Mapping[str, object]] = {"gap": _AUTO}
     tested_over = "periods"
     valid_test = (
         "Periods follow each other and are no random resamples, so the corrected t-test does not "
@@ -53,6 +56,8 @@ class TimeOrder(WithinSet):
                 f"time:N gives the number of periods. Name the column with {option('time')}."
             )
         check_count("periods", self.periods, least=1)
+        if self.gap == _AUTO:
+            return
         is_number = isinstance(self.gap, numbers.Real) and not isinstance(self.gap, bool)
         if not (float(self.gap) >= 0 if is_number else _DURATION.fullmatch(str(self.gap))):
             raise UsageError(
@@ -63,6 +68,26 @@ class TimeOrder(WithinSet):
     def __str__(self) -> str:
         gap = f" with a gap of {self.gap}" if self.gap else ""
         return f"{self.periods} period{'s' * (self.periods > 1)} in time order{gap}"
+
+    def suited_to(self, sets: Sequence[Subject]) -> tuple[Self, list[str]]:
+        if self.gap != _AUTO:
+            return self, []
+        gapless = replace(self, gap=0)
+        dated = [each.name for each in sets if _has_dates(each)]
+        if not dated:
+            return gapless, [
+                "The times are numbers of no known unit, so there is no gap. If labels took time "
+                f"to be known, give one in that unit: {_spelt(replace(self, gap=1000))}."
+            ]
+        if len(dated) < len(sets):
+            raise UsageError(
+                f"The times are dates only in {in_words(dated)}, so no one gap suits all the sets. "
+                f"Study those apart, or do without a gap: {_spelt(gapless)}."
+            )
+        return replace(self, gap=_USUAL_GAP), [
+            f"Rows of the last {_USUAL_GAP} before a period do not train, as their labels would "
+            f"not yet be known. To train on them too: {_spelt(gapless)}."
+        ]
 
     def parts(self, subject: Subject, run: int) -> Iterator[Parts]:
         for training, test, _ in self._periods(subject):
@@ -79,6 +104,8 @@ class TimeOrder(WithinSet):
         usable = sum(1 for _ in self._periods(subject))
         two = "values of the class" if subject.sample.table.predicts_number else "classes"
         why = f"A period needs times of its own, and rows of two {two} before it and its gap."
+        if self.gap:
+            why += f" To do without the gap of {self.gap}: {_spelt(replace(self, gap=0))}."
         if not usable:
             raise DataError(f"{subject.name} has no period that can be scored. {why}")
         if usable < self.periods:
@@ -122,12 +149,21 @@ class TimeOrder(WithinSet):
         return float(duration[1]) * _MILLISECONDS[duration[2]] if duration else float(self.gap)
 
 
-def _times(subject: Subject) -> Floats:
-    if (column := subject.data.time) is None:
+def _spelt(scheme: TimeOrder) -> str:
+    return option("validation", scheme.typed)
+
+
+def _time_column(subject: Subject) -> str:
+    if subject.data.time is None:
         raise UsageError(
             f"{subject.name} has no time column. Name the one that orders its rows with "
             f"{option('time')}."
         )
+    return subject.data.time
+
+
+def _times(subject: Subject) -> Floats:
+    column = _time_column(subject)
     times = as_floats(subject.data.frame[column])
     if len(unknown := np.flatnonzero(~np.isfinite(times))):
         raise DataError(
@@ -138,7 +174,7 @@ def _times(subject: Subject) -> Floats:
 
 
 def _has_dates(subject: Subject) -> bool:
-    return kind_of(subject.data.frame[subject.data.time]) == "date"
+    return kind_of(subject.data.frame[_time_column(subject)]) == "date"
 
 
 def _before(subject: Subject, limit: float) -> str:

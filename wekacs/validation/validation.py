@@ -3,8 +3,8 @@
 import abc
 import dataclasses
 import hashlib
-from collections.abc import Iterator, Sequence
-from typing import ClassVar, Literal, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from wekacs.data import Dataset
 from wekacs.data.kinds import number_text
@@ -74,17 +74,28 @@ class Validation(abc.ABC):
     valid_test: ClassVar[str]
     # Whether another run draws other rows. If not, it trains with another seed.
     redraws: ClassVar[bool] = False
+    # Stores hold keys, which leave out the fields' own defaults, so those can never change. What a
+    # user types has these defaults instead.
+    typed_defaults: ClassVar[Mapping[str, object]] = {}
 
     @property
     def key(self) -> str:
-        """The text that gives this scheme."""
+        """What a store knows this scheme by."""
+        return self._text({})
+
+    @property
+    def typed(self) -> str:
+        """What a user types for this scheme."""
+        return self._text(self.typed_defaults)
+
+    def _text(self, defaults: Mapping[str, object]) -> str:
         words = [self.name]
         for at, field in enumerate(dataclasses.fields(self)):
             value, option = getattr(self, field.name), field.name.replace("_", "-")
             text = number_text(value) if isinstance(value, float) else value
             if at == 0:
                 words.append(f":{text}")
-            elif value != field.default:
+            elif value != defaults.get(field.name, field.default):
                 words.append(f"+{option}" if value is True else f"+{option}={text}")
         return "".join(words)
 
@@ -108,6 +119,10 @@ class Validation(abc.ABC):
     def project(self, subject: Subject) -> str | None:
         """The project that this scheme takes the set for."""
         return subject.data.project
+
+    def suited_to(self, sets: Sequence[Subject]) -> tuple[Self, list[str]]:
+        """With the settings that were left to the data, and a sentence on each that matters."""
+        return self, []
 
     def check(self, sets: Sequence[Subject]) -> list[str]:
         """Refuse or warn of sets that suit the scheme badly. Gives notes on how it takes them."""
