@@ -93,7 +93,7 @@ def test_a_scikit_learn_argument_with_a_dash():
 
 def test_built_ins_ignore_case_and_take_underscores():
     assert technique_text(as_technique("CSB2+Cost_Start+ROUNDS=20")) == "csb2+rounds=20+cost-start"
-    assert validation("Next_Release:ALL+Common_Columns").key == "next-release:all+common-columns"
+    assert validation("Next_Release:ALL+Common_Columns").typed == "next-release:all+common-columns"
     assert validation("time+gap=1e+3").key == "time:5+gap=1000"
 
 

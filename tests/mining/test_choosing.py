@@ -10,7 +10,7 @@ from tests.advice.test_command import run
 from tests.mining.building import code, faulty, files
 from tests.support import weka
 from wekacs.advice.releases import Releases
-from wekacs.base.errors import DataError, UsageError, WekacsWarning
+from wekacs.base.errors import DataError, UsageError
 
 
 def test_releases_are_final_versions_in_the_order_of_their_commits(repo):
@@ -56,7 +56,7 @@ def test_overlapping_windows_are_told_of_and_can_be_spaced(repo):
     assert "wekacs advise uses only 2 of the 4 with labels" in printed
     assert Releases.read(repo.out, {}).names == ["002-v1.100", "004-v1.300"]
     pair = [repo.out / "001-v1.0.arff", repo.out / "002-v1.100.arff"]
-    with pytest.warns(WekacsWarning, match="overlap in 1 of the 1 pairs.* of shop"):
+    with pytest.raises(wekacs.UsageError, match="window had closed before a later"):
         wekacs.compare(
             pair, validation="next-release", techniques="none", cost_ratios=2, learners="j48"
         )

@@ -43,6 +43,7 @@ def copy_of(name, folder):
 def run(name, folder, line=None):
     case = STORES[name]
     line = (line or case["command"]).replace("leaky.csv", "leaky.csv --keep was_faulty,change_id")
+    line = re.sub(r"--validation next-release\S*", r"\g<0>+windows=any", line)
     command(with_the_boosters_of_then(line), folder, case.get("status", 0))
 
 

@@ -131,8 +131,8 @@ def _print_outcome(outcome: "MiningOutcome", request: MiningRequest) -> None:
     if (apart := len(outcome.apart)) < (labelled := len(outcome.labelled)):
         console.print(
             f"Where releases are within {request.window} days of each other, one fix labels both. "
-            f"So wekacs advise uses only {apart:,} of the {labelled:,} with labels. For any other "
-            "study of them, mine with --spaced."
+            f"So wekacs advise uses only {apart:,} of the {labelled:,} with labels, and "
+            "next-release trains only on closed windows. For any other study, mine with --spaced."
         )
     if outcome.other_tags:
         console.print(f"Tags not taken for releases: {in_words(outcome.other_tags)}.")

@@ -1,12 +1,10 @@
 """What the header of a mined file tells the reader."""
 
-import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self, TypeVar
 
-from wekacs.base.errors import ValidationWarning, warn
 from wekacs.data.dataset import Dataset
 from wekacs.data.kinds import kind_of
 from wekacs.data.roles import By, Outcomes, Role, Use, Window
@@ -62,7 +60,7 @@ class Mined(NamedTuple):
             data.roles = data.roles.using(metrics, Use(Role.FEATURE, By.HEADER))
 
 
-def _share_fixes(earlier: Window | None, later: Window | None) -> bool:
+def share_fixes(earlier: Window | None, later: Window | None) -> bool:
     """Whether the labels of the one were still being made when the other was released."""
     return earlier is not None and later is not None and later[0] <= earlier[1]
 
@@ -73,19 +71,6 @@ def a_window_apart(
     """Counted back from the newest, as many as can be kept without sharing fixes. Oldest first."""
     kept = list(releases[-1:])
     for each in reversed(releases[:-1]):
-        if not _share_fixes(window_of(each), window_of(kept[-1])):
+        if not share_fixes(window_of(each), window_of(kept[-1])):
             kept.append(each)
     return kept[::-1]
-
-
-def warn_of_shared_fixes(releases: Sequence[Dataset]) -> None:
-    """For labelled releases of one project, oldest first."""
-    pairs = list(itertools.pairwise(data.roles.outcomes.window for data in releases))
-    if close := sum(_share_fixes(*pair) for pair in pairs):
-        warn(
-            ValidationWarning,
-            f"The windows overlap in {close} of the {len(pairs)} pairs of successive releases of "
-            f"{releases[0].project}. One fix then labels both, so a model of one looks better on "
-            "the next than it will be on HEAD. To keep only releases that are a window apart, "
-            "mine with --spaced.",
-        )

@@ -43,7 +43,7 @@ class AcrossSets(Validation):
     def check(self, sets: Sequence[Subject]) -> list[str]:
         notes = []
         for group in self.groups(sets):
-            spelling = dataclasses.replace(self, common_columns=True).typed
+            spelling = dataclasses.replace(self, common_columns=True).key
             check_columns_match(group, self.common_columns, option("validation", spelling))
             check_classes_match(group)
             self.warn_of_copies(group)
