@@ -68,6 +68,7 @@ def read_setup(
         ),
         "techniques": "none",
         "runs": last,
+        "validation": "folds",
         "folds": folds,
     }
     is_first = _is_set(root, "classFirst")

@@ -123,3 +123,19 @@ def class_columns(details: Details) -> str | None:
         return None
     where = (f"{column!r} in {in_words(names)}" for column, names in sets.items())
     return f"The class column is {'; '.join(where if len(sets) > 1 else map(repr, sets))}."
+
+
+def twins_in_training(found: Findings) -> str | None:
+    """The sentence that counts them, unless the store is too old to know them."""
+    if not (sets := found.study.details.twins):
+        return None
+    twins, scored = sum(each[1] for each in sets), sum(each[2] for each in sets)
+    varies = found.study.validation.redraws and found.folds["run"].nunique() > 1
+    text = (
+        f"Scored rows with an identical twin in training{', in the first run' * varies}: "
+        f"{twins:,} of {scored:,} ({percent(twins / scored)})"
+    )
+    if len(sets) == 1 or not twins:
+        return f"{text}."
+    name, twins, scored = max(sets, key=lambda each: each[1] / each[2])
+    return f"{text}; most in {name} ({percent(twins / scored)})."

@@ -17,7 +17,7 @@ from wekacs.documents.blocks import (
 )
 from wekacs.documents.user_text import printable
 from wekacs.documents.wording import count
-from wekacs.report.answer import NO_RESULTS, answer, class_columns, scope, title
+from wekacs.report.answer import NO_RESULTS, answer, class_columns, scope, title, twins_in_training
 from wekacs.report.captions import averaging
 from wekacs.report.cautions import cautions, finding_block, stored_findings
 from wekacs.report.findings import Findings
@@ -63,7 +63,8 @@ def study_document(study: "StudyResults", question: Question | None = None) -> D
         return Document(f"A study of {found.question.term}", NO_RESULTS, opening, closing)
 
     means = f"Means over {count(len(found.folds), 'evaluation')}: {scope(found)}."
-    opening.append(Paragraph(" ".join(filter(None, [means, class_columns(study.details)]))))
+    of_the_data = [means, class_columns(study.details), twins_in_training(found)]
+    opening.append(Paragraph(" ".join(filter(None, of_the_data))))
     sections = [*_pairs(found), cost_by_ratio.ratio_section(found), ranking.section(found)]
     sections.append(significance.section(found))
     if found.question.of_cost:

@@ -9,7 +9,7 @@ from wekacs.documents import wording
 from wekacs.documents.blocks import Block, Notice, Paragraph, TableBlock
 from wekacs.documents.text import fits
 from wekacs.measures import NEED_EFFORT
-from wekacs.report.answer import NO_RESULTS, answer, class_columns, scope
+from wekacs.report.answer import NO_RESULTS, answer, class_columns, scope, twins_in_training
 from wekacs.report.captions import averaging
 from wekacs.report.cautions import cautions, finding_block, stored_findings
 from wekacs.report.cost_tables import RATES, cost_ranking, mean_by, shared_ratios, trivial_costs
@@ -43,8 +43,8 @@ def study_summary(
     if leading.question.of_cost or leading.measure in NEED_EFFORT:
         efforts = effort.section(leading).blocks
         blocks += [each for each in efforts if not (isinstance(each, TableBlock) and each.folded)]
-    if classes := class_columns(study.details):
-        blocks.append(Paragraph(classes))
+    of_the_data = [class_columns(study.details), twins_in_training(found)]
+    blocks += [Paragraph(each) for each in of_the_data if each]
     if not leading.uncertainty.has_resamples and len(leading.contenders) > 1:
         blocks.append(Paragraph(study.validation.valid_test))
     blocks.append(Paragraph(answer(found), tone="answer"))

@@ -357,9 +357,9 @@ class StudyRequest:
     def _spoken_validation(self, validation: Validation) -> dict[str, object]:
         if "test" in self.options:
             return {"test": spoken_source(self.options["test"])}
-        if validation.fold_count:
-            return {"folds": validation.fold_count}
         given = self.options.get("validation")
+        if given is None and validation.fold_count:
+            return {"folds": validation.fold_count}
         is_path = validation.name == "splitter" and isinstance(given, str)
         return {"validation": given if is_path else validation.typed}
 

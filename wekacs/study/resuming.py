@@ -1,5 +1,6 @@
 """Making a plan the study of a folder, whose results it takes over unless they are unlike."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -161,4 +162,14 @@ def _details(plan: StudyPlan) -> Details:
         measure=plan.measure,
         by=plan.by,
         packages=sorted(_packages(plan).items()),
+        twins=_twins(plan),
     )
+
+
+def _twins(plan: StudyPlan) -> list[tuple[str, int, int]]:
+    twins, scored = Counter[str](), Counter[str]()
+    for group in plan.validation.groups(plan.sets):
+        for name, with_twin, rows in plan.validation.twin_counts(group):
+            twins[name] += with_twin
+            scored[name] += rows
+    return [(name, twins[name], rows) for name, rows in scored.items() if rows]

@@ -197,7 +197,7 @@ class StudyResults:
     def fold_sizes(self) -> tuple["pd.Series[Any]", "pd.Series[Any]"]:
         """The training rows and the test rows behind each of `folds`."""
         cells = self._cells
-        if not (count := self.fold_count):
+        if not (count := self.fold_count) or self.validation != Folds(count):
             return cells["train_rows"], cells["test_rows"]
         # Weka counts the rows of a fold that have no class too.
         rows = cells["dataset"].map(self.datasets.set_index("dataset")["rows"]).astype(float)

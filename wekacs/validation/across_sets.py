@@ -6,11 +6,14 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from wekacs.base.errors import ValidationWarning, warn
 from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
 from wekacs.validation.stacking import class_places, rows_under, stacked
+from wekacs.validation.twin_counts import count_twins, row_hashes
 from wekacs.validation.validation import Fold, Split, Subject, Test, Validation, signature_of
 
 
@@ -68,6 +71,13 @@ class AcrossSets(Validation):
             for transfer, folds in self._numbered(group)
             for subject, number in folds
         ]
+
+    def twin_counts(self, group: Sequence[Subject]) -> Iterator[tuple[str, int, int]]:
+        columns = shared_columns(group)
+        rows = {each: row_hashes(each.sample.labelled(), each.positive, columns) for each in group}
+        for sources, scored, _ in self.transfers(group):
+            training = np.concatenate([rows[each] for each in sources])
+            yield from ((each.name, *count_twins(training, rows[each])) for each in scored)
 
     def splits(self, group: Sequence[Subject], run: int) -> Iterator[Split]:
         columns = shared_columns(group)

@@ -2,26 +2,30 @@
 
 import math
 import numbers
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from wekacs.base.errors import UsageError
 from wekacs.bridge.draws import Random
+from wekacs.data.kinds import Ints
+from wekacs.data.sample import Sample
+from wekacs.validation.resampling import APART, AUTO, Resampling
 from wekacs.validation.validation import Subject
-from wekacs.validation.within_set import Parts, WithinSet
 
 
 @dataclass(frozen=True)
-class PercentageSplit(WithinSet):
+class PercentageSplit(Resampling):
     """The rows are shuffled, not stratified, and the first `percent` of them train.
 
     For a class of numbers, a fraction of a row is rounded at random, as in the Experimenter.
     """
 
     percent: float = 66
+    twins: str = APART
 
     name = "split"
-    redraws = True
-    tested_over = "folds"
+    typed_defaults: ClassVar[Mapping[str, object]] = {"twins": AUTO}
     valid_test = (
         "Random splits share rows, so the valid test is Nadeau and Bengio's corrected resampled "
         "t-test, with this split's ratio of test rows to training rows."
@@ -33,20 +37,21 @@ class PercentageSplit(WithinSet):
                 "A split is the percentage of rows that train, from 1 to below 100 as in split:66, "
                 f"not {self.percent!r}."
             )
+        super().__post_init__()
 
     def __str__(self) -> str:
-        return f"a {self.percent:g}% split"
+        return f"a {self.percent:g}% split{self.twins_in_words}"
 
-    def parts(self, subject: Subject, run: int) -> list[Parts]:
-        rows = len(subject.sample)
-        random = Random(run)
+    def positions(self, sample: Sample, seed: int) -> list[tuple[Ints, Ints]]:
+        rows = len(sample)
+        random = Random(seed)
         order, size = random.shuffled(rows), self.training_rows(rows)
-        if subject.sample.table.predicts_number:
+        if sample.table.predicts_number:
             size = min(max(random.rounded(rows * self.percent / 100), 1), rows - 1)
-        return [Parts.of(subject.sample, order[:size], order[size:])]
+        return [(order[:size], order[size:])]
 
     def check_set(self, subject: Subject) -> None:
-        self.check_rows(subject.name, len(subject.sample))
+        self.check_rows(subject.name, len(self.drawn_from(subject)[0]))
 
     def check_rows(self, name: str, rows: int) -> None:
         if not 0 < self.training_rows(rows) < rows:

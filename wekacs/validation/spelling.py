@@ -13,6 +13,7 @@ from wekacs.validation.cross_project import CrossProject
 from wekacs.validation.folds import Folds
 from wekacs.validation.next_release import NextRelease
 from wekacs.validation.percentage_split import PercentageSplit
+from wekacs.validation.resampling import AUTO
 from wekacs.validation.splitter import Splitter
 from wekacs.validation.test_file import TestFile
 from wekacs.validation.time_order import TimeOrder
@@ -33,11 +34,8 @@ def chosen_validation(
         raise UsageError(
             f"A test file replaces the folds: give {option('test')} or {other}, not both."
         )
-    scheme = (
-        TestFile()
-        if has_test_file
-        else _scheme("folds" if given is None else given, group_column, seed)
-    )
+    usual = TestFile() if has_test_file else Folds(twins=AUTO)
+    scheme = usual if given is None else _scheme(given, group_column, seed)
     if group_column is not None and not isinstance(scheme, Splitter):
         raise UsageError(
             f"{option('groups')} is for a scikit-learn splitter, as in "
@@ -45,10 +43,10 @@ def chosen_validation(
         )
     if folds is None:
         return scheme
-    if not isinstance(scheme, Folds) or ":" in (given or ""):
+    if not isinstance(scheme, Folds) or (":" in (given or "") and folds != scheme.count):
         hint = f" For periods, write time:{folds}." * isinstance(scheme, TimeOrder)
         raise UsageError(f"{option('folds')} does not go with the validation {scheme.typed}.{hint}")
-    return Folds(folds)
+    return dataclasses.replace(scheme, count=folds)
 
 
 def _scheme(given: Any, group_column: str | None, seed: int) -> Validation:

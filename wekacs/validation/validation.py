@@ -137,6 +137,10 @@ class Validation(abc.ABC):
         """The folds of a run, numbered from 1 in each set."""
 
     @abc.abstractmethod
+    def twin_counts(self, group: Sequence[Subject]) -> Iterator[tuple[str, int, int]]:
+        """For each fold of the first run: its set, its rows with a twin in training, and all."""
+
+    @abc.abstractmethod
     def splits(self, group: Sequence[Subject], run: int) -> Iterator[Split]:
         """The rows of those folds, made as they are asked for."""
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from wekacs.data.kinds import Ints
 from wekacs.data.sample import Sample
+from wekacs.validation.twin_counts import count_twins, row_hashes
 from wekacs.validation.validation import Fold, Split, Subject, Test, Validation
 
 
@@ -39,6 +40,13 @@ class WithinSet(Validation):
 
     def folds(self, group: Sequence[Subject]) -> list[Fold]:
         return [Fold(group[0].name, number + 1) for number in range(self.fold_count or 1)]
+
+    def twin_counts(self, group: Sequence[Subject]) -> Iterator[tuple[str, int, int]]:
+        (subject,) = group
+        own = row_hashes(subject.sample, subject.positive)
+        scored = own if subject.test is None else row_hashes(subject.test, subject.positive)
+        for training, test in self.parts(subject, 1):
+            yield subject.name, *count_twins(own[training.rows], scored[test.rows])
 
     def splits(self, group: Sequence[Subject], run: int) -> Iterator[Split]:
         (subject,) = group

@@ -67,7 +67,8 @@ class Details(NamedTuple):
     the name of the technique `none`. `class_columns` has each data set's name and class column,
     and `findings` the fields of all that the checks of its columns found. `cautions` are sentences
     about its test files and the sets left out. `measure` and `by` are as in the plan.
-    `packages` has the name and build of each Weka package that its methods use.
+    `packages` has the name and build of each Weka package that its methods use. `twins` has
+    each scored set's name, its scored rows in the first run that have a twin in training, and all.
     """
 
     validation: str
@@ -82,6 +83,7 @@ class Details(NamedTuple):
     measure: str | None = None
     by: str | None = None
     packages: Sequence[tuple[str, str]] = ()
+    twins: Sequence[tuple[str, int, int]] = ()
 
 
 class Grid(TypedDict):

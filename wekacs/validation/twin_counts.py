@@ -1,0 +1,25 @@
+"""How many scored rows have a twin in training: a row with the same metrics and class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from wekacs.data.sample import Sample
+
+Hashes = npt.NDArray[np.uint64]
+
+
+def row_hashes(sample: Sample, positive: int | None, columns: Sequence[str] | None = None) -> Hashes:
+    """Equal for twins, also in two sets whose two classes have other labels."""
+    X = sample.X if columns is None else sample.X[list(columns)]
+    by_sign = positive is not None and sample.table.classes == 2
+    y = pd.Series(sample.labels == positive).where(sample.has_target) if by_sign else sample.y
+    rows = pd.concat([X, y.astype(float) if by_sign else y], axis="columns", ignore_index=True)
+    return pd.util.hash_pandas_object(rows, index=False).to_numpy(np.uint64)
+
+
+def count_twins(training: Hashes, scored: Hashes) -> tuple[int, int]:
+    """How many of the `scored` rows have a twin, and how many there are."""
+    return int(pd.Index(scored).isin(training).sum()), len(scored)
