@@ -19,7 +19,7 @@ from wekacs.advice.outer_folds import HeldOut, choose, choose_across
 from wekacs.advice.quotes import quote, score
 from wekacs.advice.releases import Releases, lists_releases
 from wekacs.advice.size import size_column, size_learner
-from wekacs.advice.trials import Trainer
+from wekacs.advice.trials import Trainer, copies_in
 from wekacs.advice.winner import train, train_winner, usable_rows
 from wekacs.base.arguments import flag, whole
 from wekacs.base.errors import ColumnWarning, DataError, UsageError, warn
@@ -131,7 +131,7 @@ class Advisor(Classifier):
             WekaLearner.parse(learner).check(sample.table)
         _warn_of_many_labels(sample.table.header)
         size = size_column(training.data)
-        trainer = Trainer(asked, trained_candidates(asked), *settings)
+        trainer = Trainer(asked, trained_candidates(asked), *settings, twins=copies_in(training.data))
         if size is not None:
             trainer = replace(trainer, size=size_learner(sample.table.header, size))
 

@@ -8,7 +8,9 @@ import numpy as np
 
 from wekacs.advice.asked_costs import AskedCosts
 from wekacs.advice.candidates import BLEND, Candidate
+from wekacs.data import Dataset
 from wekacs.data.kinds import Floats, Ints
+from wekacs.data.quality import twin_groups
 from wekacs.data.sample import Sample
 from wekacs.learners import WekaLearner
 from wekacs.learners.engines import StudySize
@@ -17,6 +19,9 @@ from wekacs.study import Watcher
 from wekacs.techniques import Costs, Predictor
 from wekacs.techniques.blend import Blend, Opinions, SizedBlend
 from wekacs.validation import Folds, Parts
+
+# Columns are coarse if there are this many rows for each combination of values that they allow.
+_ROWS_A_COMBINATION = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +52,10 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Trainer:
-    """Trains `candidates` and the blend's members. `asked` turns their ratios into costs."""
+    """Trains `candidates` and the blend's members. `asked` turns their ratios into costs.
+
+    Rows of the table that have the same number in `twins` stay in one fold.
+    """
 
     asked: AskedCosts
     candidates: Sequence[Candidate]
@@ -56,12 +64,14 @@ class Trainer:
     jobs: int = 1
     watcher: Watcher = field(default_factory=Watcher)
     size: WekaLearner | None = None
+    twins: Ints | None = None
 
     def splits(self, sample: Sample, count: int, seed: int) -> list[Parts]:
-        """Weka's folds, or none if a training part would lack the positives or the rest."""
-        if len(sample) < 2:
+        """Stratified folds, or none if a training part would lack the positives or the rest."""
+        twins = None if self.twins is None else self.twins[sample.rows]
+        if (distinct := len(sample if twins is None else np.unique(twins))) < 2:
             return []
-        splits = Folds(min(count, len(sample))).of(sample, seed)
+        splits = Folds(min(count, distinct)).of(sample, seed, twins)
         is_mixed = all(len(set(part.labels == self.asked.positive)) == 2 for part, _ in splits)
         return splits if is_mixed else []
 
@@ -112,6 +122,16 @@ def _answers(predictor: Predictor, test: Sample, costs: Costs) -> Any:
         by_size = size and size.probabilities(test.table, test.rows)
         return model.members.opinions(test.table, test.rows), by_size
     return predictor.predict(test.table, test.rows).labels
+
+
+def copies_in(data: Dataset) -> Ints | None:
+    """`Trainer.twins`. Rows of a few coarse columns are no copies: they repeat in new data too."""
+    combinations = 1
+    for _, column in data.X.items():
+        combinations *= column.nunique(dropna=False)
+        if combinations * _ROWS_A_COMBINATION > len(data):
+            return twin_groups(data)
+    return None
 
 
 def joined(samples: Sequence[Sample]) -> Sample:
