@@ -66,7 +66,8 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
     cost_matrix : instead of ratios, a CostMatrix, costs by label, an inline matrix or a .cost file.
     validation : "folds", "split:66", "bootstrap", "next-release", "next-release:all",
         "cross-project", "cross-project:pairs", "time:5+gap=90d", or a scikit-learn splitter.
-        By default folds, with the twins of an oversampled set together; "folds" is always Weka's.
+        By default folds, with the twins of an oversampled set together, or the next release for
+        a table that stacks releases. "folds" is always Weka's.
     runs, folds : by default 10 runs of 10 folds; 100 of the bootstrap; 1 where nothing is drawn.
     test : data to score instead of folds, such as the next release.
     groups : the column with each row's group, for a splitter such as GroupKFold.

@@ -76,7 +76,9 @@ def test_dates_have_a_gap_of_90_days_unless_told_otherwise(tmp_path):
     assert "last 90d before a period do not train" in study.details.cautions[0]
     with pytest.raises(wekacs.UsageError, match=r'Nothing was mixed.*="time:2\+gap=0"'):
         compare(data, "time:2", out=tmp_path)
-    with pytest.raises(wekacs.DataError, match=r'without the gap of 90d: validation="time:5\+gap=0"'):
+    with pytest.raises(
+        wekacs.DataError, match=r'without the gap of 90d: validation="time:5\+gap=0"'
+    ):
         compare(dated(), "time")
     with pytest.raises(wekacs.UsageError, match="dates only in dated"):
         compare([data, release(1, "ant", 1, time="serial")], "time")

@@ -31,9 +31,14 @@ def test_random_metrics_save_next_to_nothing_unless_the_folds_are_wekas(tmp_path
     assert "twin in training: 0 of" in printed
     assert "twins are kept together" in printed
     assert "--validation folds:3" in printed
-    assert wekacs.open_study(tmp_path / "results").folds.groupby("technique")["savings"].mean().max() < 0.05
+    assert (
+        wekacs.open_study(tmp_path / "results").folds.groupby("technique")["savings"].mean().max()
+        < 0.05
+    )
     command(f"{line} --validation folds", tmp_path, status=2)
-    assert "saves 72.5%" in " ".join(command(f"{line} --validation folds:3 --out w", tmp_path).split())
+    assert "saves 72.5%" in " ".join(
+        command(f"{line} --validation folds:3 --out w", tmp_path).split()
+    )
     assert "--validation folds:3" in wekacs.open_study(tmp_path / "w").commands[0]
 
 
@@ -55,7 +60,8 @@ def test_wekas_rows_are_to_be_had_and_their_twins_are_counted(validation, tmp_pa
     study, seen = spied(data, validation, runs=1, out=tmp_path)
     folds = study.scores("ant1", "spy", "none").groupby("fold")["row"]
     has_twin = pd.concat(
-        data.frame["serial"][rows].isin(trained) for (_, rows), trained in zip(folds, seen, strict=True)
+        data.frame["serial"][rows].isin(trained)
+        for (_, rows), trained in zip(folds, seen, strict=True)
     )
     assert has_twin.any()
     assert f"in training: {has_twin.sum()} of {len(has_twin)}" in words(study)

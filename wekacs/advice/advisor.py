@@ -104,7 +104,8 @@ class Advisor(Classifier):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Choose and train on a DataFrame or array and its labels, or on a Dataset alone.
 
-        X alone may also be a project's releases: a folder, or a list of files or data sets.
+        X alone may also be a project's releases: a folder, a list of files or data sets, or a
+        Dataset that stacks them.
         """
         if y is None and sample_weight is None and lists_releases(X):
             return self.fit_releases(Releases.read(X, {"effort": self.effort}, self.pos_label))
@@ -131,7 +132,9 @@ class Advisor(Classifier):
             WekaLearner.parse(learner).check(sample.table)
         _warn_of_many_labels(sample.table.header)
         size = size_column(training.data)
-        trainer = Trainer(asked, trained_candidates(asked), *settings, twins=copies_in(training.data))
+        trainer = Trainer(
+            asked, trained_candidates(asked), *settings, twins=copies_in(training.data)
+        )
         if size is not None:
             trainer = replace(trainer, size=size_learner(sample.table.header, size))
 

@@ -4,7 +4,7 @@ import copy
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Self
 
@@ -20,7 +20,15 @@ from wekacs.data.kinds import Ints
 from wekacs.data.mined import a_window_apart
 from wekacs.data.other_frames import is_frame
 from wekacs.data.sample import Sample
-from wekacs.study.sources import ListedSet, has_labels, is_path, sources_of, unlabelled_note
+from wekacs.study.sources import (
+    ListedSet,
+    has_labels,
+    is_path,
+    sources_of,
+    stacking_note,
+    unlabelled_note,
+    unstacked,
+)
 from wekacs.validation import Parts, Subject
 from wekacs.validation.matching import check_classes_match, check_columns_match, shared_columns
 from wekacs.validation.next_release import NextRelease
@@ -42,12 +50,20 @@ class Releases:
     stacked: Dataset
     # How many mined releases were left out, since their labels share fixes with a later one's.
     too_close: int = 0
+    # What there is to say of tables that stacked several releases.
+    unstacking: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, given: Any, reading: Mapping[str, Any], positive: object = None) -> Self:
         """From files, folders, catalogue names, Datasets or DataFrames."""
         sources = {each.origin or id(each.given): each for each in sources_of(given)}
-        sets = [(source, source.read(reading)) for source in sources.values()]
+        tables = [(source, source.read(reading)) for source in sources.values()]
+        notes = [stacking_note(data) for _, data in tables if data.roles.release is not None]
+        sets, left_out = unstacked(tables)
+        return replace(cls._of(sets, positive), unstacking=(*notes, *left_out))
+
+    @classmethod
+    def _of(cls, sets: Sequence[tuple[ListedSet, Dataset]], positive: object) -> Self:
         every = [data for _, data in sets]
         if len(sets) == 1:
             only = ready_to_learn(every[0])
@@ -79,7 +95,7 @@ class Releases:
         names = [data.name for data in self.unlabelled]
         if len(names) > _MOST_NAMED:
             names = [f"the {len(names):,} from {names[0]} to {names[-1]}"]
-        notes = unlabelled_note(names)
+        notes = [*self.unstacking, *unlabelled_note(names)]
         if self.too_close:
             notes.append(self._spacing_note)
         if len(self.labelled) > 1 and release_keys(self.labelled) is None:
@@ -142,7 +158,9 @@ class Releases:
 
 
 def lists_releases(X: Any) -> bool:
-    """Whether `X` is a folder, a file or a list of data sets, and not a table."""
+    """Whether `X` is a folder, a file or a list of data sets, and not a table of one release."""
+    if isinstance(X, Dataset):
+        return X.roles.release is not None
     if not isinstance(X, list | tuple):
         return is_path(X)
     return bool(X) and all(

@@ -76,7 +76,8 @@ class StudyOptions(TypedDict, total=False):
             "SCHEME",
             "folds, split:66, bootstrap, next-release[:all], cross-project[:pairs], "
             "time[:5][+gap=90d], or a scikit-learn splitter as module:Class. Default: folds, "
-            "with the twins of an oversampled set kept together. folds itself is always Weka's.",
+            "with the twins of an oversampled set kept together, or next-release for a table of "
+            "stacked releases. folds itself is always Weka's.",
         ),
     ]
     folds: Annotated[int | None, Option("whole", "N", "Folds a run. Default: 10.")]

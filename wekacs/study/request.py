@@ -11,6 +11,7 @@ from typing import Any, Literal, Self, Unpack, cast
 from wekacs.base.arguments import check_count
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.base.option_names import option, set_in_toml
+from wekacs.base.words import in_words
 from wekacs.bridge.draws import checked_seed
 from wekacs.costs import Cost, CostMatrix, checked_ratio, positive_class
 from wekacs.costs.label_order import PricedSet, check_priced_alike
@@ -45,6 +46,8 @@ from wekacs.study.sources import (
     learnable,
     smallest_class,
     sources_of,
+    stacking_note,
+    unstacked,
 )
 from wekacs.study.store.records import NO_COST
 from wekacs.study.study_set import StudySet
@@ -54,6 +57,7 @@ from wekacs.techniques.user_lists import Named, named_learners, named_techniques
 from wekacs.user_code import looking_in
 from wekacs.validation import Validation, chosen_validation
 from wekacs.validation.across_sets import AcrossSets
+from wekacs.validation.next_release import NextRelease
 
 DEFAULT_TECHNIQUES = "none,weighting,balanced,threshold,rus,metacost,adacost,adac2,csb2"
 DEFAULT_RATIOS = "10,25,50"
@@ -112,7 +116,7 @@ class StudyRequest:
             learners = named_learners(options.get("learners", ()))
             measures, measure = self._measures()
             techniques = named_techniques(self._techniques(measure))
-        costs, runs = self._costs(), self._runs(validation, seed)
+        costs = self._costs()
         parts = [each.part for each in learners]
         read = [(source, with_text(data, parts)) for source, data in self._read_sets()]
         if isinstance(validation, AcrossSets):
@@ -130,7 +134,9 @@ class StudyRequest:
             measures, measure = own_measures(measures, OF_NUMBERS), measure or USUAL_ERROR
             techniques = techniques if "techniques" in options else named_techniques("none")
         read = [(source, ready_to_learn(data, as_number=of_numbers)) for source, data in read]
-        sets, cautions = self._usable(read, validation.name == "next-release", of_numbers)
+        validation, read, of_stacks = self._by_stacked_releases(validation, read)
+        runs = self._runs(validation, seed)
+        sets, cautions = self._usable(read, isinstance(validation, NextRelease), of_numbers)
         if of_numbers or not self._needs_costs([each.part for each in techniques], measure, sets):
             costs = []
         methods = list(itertools.product(learners, techniques))
@@ -171,7 +177,7 @@ class StudyRequest:
             measures=measures,
             measure=measure,
             by=options.get("by"),
-            cautions=[*cautions, *notes],
+            cautions=[*of_stacks, *cautions, *notes],
             inputs=[*files, options.get("test"), options.get("cost_matrix"), self.toml],
         )
         listed: dict[str, Sequence[Named[Any]]] = {"learners": learners, "techniques": techniques}
@@ -275,6 +281,31 @@ class StudyRequest:
         if not distinct:
             raise UsageError("Name at least one data set.")
         return [(source, self._read(source)) for source in distinct.values()]
+
+    def _by_stacked_releases(
+        self, validation: Validation, read: list[tuple[ListedSet, Dataset]]
+    ) -> tuple[Validation, list[tuple[ListedSet, Dataset]], list[str]]:
+        """The validation and the sets, as tables of several releases make them, and why."""
+        stacks = [data for _, data in read if data.roles.release is not None]
+        notes = []
+        if stacks and not self.options.keys() & {"validation", "test"}:
+            as_one = option("validation", "folds")
+            if len(stacks) < len(read):
+                raise UsageError(
+                    f"Releases are stacked in {in_words([data.name for data in stacks])}, where "
+                    "folds would score a module by its own other releases, but not in the other "
+                    f"sets. Study them apart, or choose {option('validation', 'next-release')} "
+                    f"or {as_one}."
+                )
+            validation = NextRelease(windows="closed")
+            notes = list(map(stacking_note, stacks))
+            if "folds" in self.options:
+                notes.append(f"So {option('folds', self.options['folds'])} is not used.")
+            notes.append(f"For Weka's folds over all the rows: {as_one}.")
+        if not isinstance(validation, NextRelease):
+            return validation, read, []
+        releases, left_out = unstacked(read)
+        return validation, releases, [*([" ".join(notes)] if notes else []), *left_out]
 
     def _usable(
         self, read: Sequence[tuple[ListedSet, Dataset]], are_releases: bool, of_numbers: bool

@@ -1,7 +1,9 @@
 """A study's data as the user lists it: files, folders, names, groups, or tables of options."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +12,7 @@ import numpy as np
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data import Dataset, catalogue, read
 from wekacs.data.folders import data_files, is_folder
+from wekacs.data.history import stacked_releases
 from wekacs.data.other_frames import is_frame
 from wekacs.options.declaring import Option, declared
 from wekacs.options.read import SetReadOptions
@@ -87,6 +90,42 @@ def smallest_class(data: Dataset) -> int:
 
 def unlabelled_note(names: Sequence[str]) -> list[str]:
     return [f"Left out, with no labels: {', '.join(names)}."] if names else []
+
+
+def unstacked(
+    sets: Sequence[tuple[ListedSet, Dataset]],
+) -> tuple[list[tuple[ListedSet, Dataset]], list[str]]:
+    """With a set for each release in place of a table that stacks them, and what is left out.
+
+    Each such table is a project of its own.
+    """
+    parts, notes, projects = [], [], Counter[str]()
+    for source, data in sets:
+        if (column := data.roles.release) is None:
+            parts.append((source, data))
+            continue
+        project = data.project or data.name
+        projects[project.casefold()] += 1
+        if (number := projects[project.casefold()]) > 1:
+            project = f"{project} #{number}"
+        names, positions = stacked_releases(data.frame[column])
+        for at, name in enumerate(names):
+            part = data.take(positions == at)
+            part.name, part.project, part.release = f"{data.name}-{name}", project, at + 1
+            part.roles = replace(part.roles, release=None)
+            parts.append((source, part))
+        if unplaced := int((positions < 0).sum()):
+            notes.append(
+                f"Rows of {data.name} left out, with no release in {column!r}: {unplaced:,}."
+            )
+    return parts, notes
+
+
+def stacking_note(data: Dataset) -> str:
+    return (
+        f"{data.name} stacks releases in column {data.roles.release!r}, so each is scored by a "
+        "model of what came before it."
+    )
 
 
 def learnable(

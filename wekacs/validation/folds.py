@@ -42,7 +42,8 @@ class Folds(Resampling):
         name, (sample, distinct) = subject.name, self.drawn_from(subject)
         if self.count > len(sample):
             raise UsageError(
-                f"There are more folds ({self.count}) than {distinct}rows in {name} ({len(sample)})."
+                f"There are more folds ({self.count}) than {distinct}rows in {name} "
+                f"({len(sample)})."
             )
         positives = int((sample.labels == subject.positive).sum())
         if subject.positive is not None and positives < self.count:

@@ -11,13 +11,16 @@ from wekacs.data.sample import Sample
 Hashes = npt.NDArray[np.uint64]
 
 
-def row_hashes(sample: Sample, positive: int | None, columns: Sequence[str] | None = None) -> Hashes:
+def row_hashes(
+    sample: Sample, positive: int | None, columns: Sequence[str] | None = None
+) -> Hashes:
     """Equal for twins, also in two sets whose two classes have other labels."""
     X = sample.X if columns is None else sample.X[list(columns)]
-    by_sign = positive is not None and sample.table.classes == 2
-    y = pd.Series(sample.labels == positive).where(sample.has_target) if by_sign else sample.y
-    rows = pd.concat([X, y.astype(float) if by_sign else y], axis="columns", ignore_index=True)
-    return pd.util.hash_pandas_object(rows, index=False).to_numpy(np.uint64)
+    y = sample.y
+    if positive is not None and sample.table.classes == 2:
+        y = pd.Series(np.where(sample.has_target, sample.labels == positive, np.nan))
+    rows = X.assign(**{sample.table.header.target.name: y})
+    return np.asarray(pd.util.hash_pandas_object(rows, index=False), np.uint64)
 
 
 def count_twins(training: Hashes, scored: Hashes) -> tuple[int, int]:

@@ -1,0 +1,83 @@
+"""A table of several releases is validated by the next release."""
+
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import wekacs
+from tests.advice.made_up import advisor
+from tests.advice.made_up import release as made_up
+from tests.released.support import command
+from tests.validation.sets import compare, frame, release, serials, spied
+
+CASES = Path(__file__).with_name("cases")
+
+
+def stack(versions, name="shop"):
+    tables = [frame(number).assign(drop=each) for number, each in enumerate(versions)]
+    table = pd.concat(tables).sample(frac=1, random_state=1)
+    return release(0, table=table, name=name, target="bugs", release_column="drop")
+
+
+@pytest.mark.parametrize("versions", [("1.9", "1.10", "2.0-rc1"), (9, 44, 128)])
+@pytest.mark.parametrize("validation", [None, "next-release"])
+def test_each_release_is_scored_by_a_model_of_the_one_before(versions, validation):
+    study, seen = spied(stack(versions), validation)
+    assert list(map(set, seen)) == [serials(release(number)) for number in range(2)]
+    names = [f"shop-{each}" for each in versions]
+    assert study.folds[["trained_on", "dataset"]].to_numpy().tolist() == [names[:2], names[1:]]
+    assert set(study.datasets["attributes"]) == {3}
+    said = " ".join(study.details.cautions)
+    assert ('validation="folds"' in said) == (validation is None)
+
+
+def test_wekas_folds_are_to_be_had_and_are_never_mixed_with_releases(tmp_path):
+    data = stack(["1.0", "1.1"])
+    study = compare(data, "folds", folds=3, runs=1, out=tmp_path)
+    assert study.folds["dataset"].tolist() == ["shop"] * 3
+    with pytest.raises(wekacs.UsageError, match='results are of validation="folds:3"'):
+        compare(data, None, folds=3, out=tmp_path)
+
+
+def test_each_table_is_a_project_and_rows_of_no_release_are_left_out():
+    study = compare([stack(["1.0", "1.1", None]), stack(["1.0", "1.2"])], None)
+    assert study.datasets["project"].tolist() == ["shop", "shop", "shop #2", "shop #2"]
+    assert study.folds[["train_rows", "test_rows"]].to_numpy().tolist() == [[60, 60]] * 2
+    assert "with no release in 'drop': 60." in study.details.cautions[1]
+    with pytest.raises(wekacs.UsageError, match=r'stacked in shop.*"next-release" or.*"folds"'):
+        compare([stack([1, 2]), release(5, "ant", 1)], None)
+
+
+def test_the_advice_is_that_for_the_releases_apart():
+    old, new = (made_up(seed).drop(columns="file") for seed in (1, 2))
+    table = pd.concat([new.assign(drop="1.10"), old.assign(drop="1.9")], ignore_index=True)
+    data = wekacs.read(table, target="buggy", release_column="drop")
+    advice, apart = (advisor().fit(given).advice_ for given in (data, [old, new]))
+    assert [each.name for each in advice.releases] == ["data-1.9", "data-1.10"]
+    assert (advice.choice, advice.quotes) == (apart.choice, apart.quotes)
+    assert "stacks releases in column 'drop'" in str(advice)
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "scored", "metrics"),
+    [("stacked_releases", "Version", 11, 4), ("project_and_version", "version", 1, 2)],
+)
+def test_a_file_needs_no_validation_and_its_command_repeats_it(
+    name, column, scored, metrics, tmp_path
+):
+    line = f"wekacs compare {shlex.quote(str(CASES / name))}.csv --runs 1 --folds 3"
+    line += " --techniques none,rus --cost-ratio 10 --no-report"
+    line += (
+        f" --release-column {column} --ignore "
+        f"{'project' if scored == 1 else shlex.quote('File Name')}"
+    )
+    printed = " ".join(command(line, tmp_path).split())
+    assert f"stacks releases in column '{column}'" in printed
+    assert "--folds 3 is not used" in printed
+    study = wekacs.open_study(tmp_path / "results")
+    assert (study.folds["dataset"].nunique(), len(study.folds)) == (scored, 2 * scored)
+    assert set(study.datasets["attributes"]) == {metrics}
+    command(f"{study.commands[0]} --no-report", tmp_path)
+    assert wekacs.open_study(study.folder).folds.equals(study.folds)
