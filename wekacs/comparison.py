@@ -105,16 +105,17 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
                 also_writes=(REPORT, EXPERIMENT) if report else (),
                 read_as=Study,
             )
+            # Before anything more is printed: a closed pipe ends the process.
+            if report and out is not None:
+                from wekacs.report import write_report
+
+                write_report(study)
     except BaseException:
         if out is None:
             shutil.rmtree(folder, ignore_errors=True)
         raise
     if out is None:
         weakref.finalize(study, shutil.rmtree, folder, ignore_errors=True)
-    elif report:
-        from wekacs.report import write_report
-
-        write_report(study)
     warn_of_failures(study)
     return cast(Study, study)
 

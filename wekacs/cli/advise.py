@@ -89,14 +89,17 @@ def advise(
     options.check_outputs([*data, *files, cost_matrix], [out])
     releases = Releases.read(data, {**reading, "effort": effort}, positive)
     newest = releases.labelled[-1]
+    fitted = fitted_in(advisor.fit_releases(releases))
+    assert fitted is not None
+    # Before anything is printed: a closed pipe ends the process.
+    if out is not None:
+        save_model(advisor, out)
     for line in describe_roles(newest):
         console.print(line)
     if newest.effort is None:
         console.print(
             "Size alone is not tried, since no column is known as the size: see --effort."
         )
-    fitted = fitted_in(advisor.fit_releases(releases))
-    assert fitted is not None
     costs = describe_costs(fitted) if span is None else []
     lines = [*describe_positive(fitted, positive), *costs, ""]
     console.print("\n".join([*lines, str(advisor.advice_)]))
@@ -106,5 +109,4 @@ def advise(
         for rule, label in zip(rules["rule"], rules["predicted"], strict=True):
             console.print(f"    {label}: {rule}")
     if out is not None:
-        save_model(advisor, out)
         console.print(f"\nWrote {out}.")

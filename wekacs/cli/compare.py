@@ -52,24 +52,21 @@ def compare(
     if report := given.get("report", True):
         inputs = [*data, given.get("test"), given.get("cost_matrix")]
         Folder(folder.expanduser()).check([REPORT, EXPERIMENT], inputs)
-    given.update({"out": folder, "report": False, "progress": True})
+    given.update({"out": folder, "progress": True})
     if status := show_study(comparison.compare(data, **given), folder, report):
         raise typer.Exit(status)
 
 
 def show_study(study: "StudyResults", out: Path, report: bool) -> int:
-    """Print the summary and write the report. Gives the exit status."""
+    """Print the summary of a study whose files are written. Gives the exit status."""
     from wekacs.base.errors import UsageError
     from wekacs.report.summary import study_summary
+    from wekacs.study.folder import FOLDS, REPORT
 
     if study.folds.empty:
         raise UsageError("Every evaluation failed.")
     console.print()
     console.show(study_summary(study))
-    written = [out / "folds.csv"]
-    if report:
-        from wekacs.report import write_report
-
-        written.append(out / write_report(study).name)
+    written = [out / FOLDS, *[out / REPORT] * report]
     console.print(f"Wrote {' and '.join(map(str, written))}.")
     return SOME_FAILED if len(study.failures) else 0

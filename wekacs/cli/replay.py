@@ -156,7 +156,7 @@ def _replay_setup(text: str, name: str, path: Path, given: "Given", out: Path) -
             f"{settings.weka_version()} runs it. --weka chooses another."
         )
     Folder(out.expanduser()).check([REPORT, EXPERIMENT], [path])
-    study = comparison.compare(setup.data, **setup.arguments, out=out, report=False, progress=True)
+    study = comparison.compare(setup.data, **setup.arguments, out=out, progress=True)
     status = show_study(study, out, report=True)
     named = setup.arguments | {"out": str(out)}
     python = script("compare", [setup.data], named, "folds", chosen_weka(settings))

@@ -24,6 +24,8 @@ def report(
     from wekacs.study import StudyResults
 
     study = StudyResults(folder)
-    out.show(summary_of(study, measure=measure, by=by))
+    summary = summary_of(study, measure=measure, by=by)
     study.write_folds()
-    out.print(f"\nReport: {write_report(study, measure=measure, by=by)}")
+    page = write_report(study, measure=measure, by=by)
+    out.show(summary)
+    out.print(f"\nReport: {page}")

@@ -62,10 +62,11 @@ def reproduce(
         engine=engine or "auto",
         scheduler=scheduler,
     )
+    page = done.write()
     for study in done.studies:
         warn_of_failures(study)
     console.print()
     console.show(done.summary())
-    console.print(f"\nWrote {out / 'folds.csv'} and {out / done.write().name}.")
+    console.print(f"\nWrote {out / 'folds.csv'} and {out / page.name}.")
     if any(len(study.failures) for study in done.studies):
         raise typer.Exit(SOME_FAILED)
