@@ -1,6 +1,7 @@
+import pandas as pd
 import pytest
 
-from wekacs import UsageError
+from wekacs import UsageError, analysis
 from wekacs.measures import BUILT_IN, measure_named
 from wekacs.measures.names import known_direction
 
@@ -43,8 +44,20 @@ def test_an_unknown_name_gets_a_suggestion(typed, advice):
         measure_named(typed, ["inspected"])
 
 
-def test_a_measure_that_is_not_built_in_is_not_taken_for_another():
-    for name in ("balanced accuracy", "g-measure"):
-        assert known_direction(name)
-        with pytest.raises(UsageError, match="Unknown measure"):
-            measure_named(name)
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("g-measure", "balanced accuracy", "h-mean", "f2", "f2-score", "fdr", "recall10", "mse"),
+        *("mape", "rmsle", "median absolute error", "mean squared error", "false omission rate"),
+    ],
+)
+def test_a_measure_that_is_not_built_in_is_not_taken_for_another(name):
+    with pytest.raises(UsageError, match=r"Unknown measure '[^']*'\. Choose from: tp, "):
+        measure_named(name)
+    with pytest.raises(UsageError, match=r"Unknown column '[^']*'\. Choose from: gm, "):
+        analysis.friedman(pd.DataFrame(columns=["gm", "fm", "rmse", "recall20"]), measure=name)
+
+
+def test_the_direction_of_some_such_measures_is_known():
+    assert known_direction("g-measure")
+    assert known_direction("balanced accuracy")

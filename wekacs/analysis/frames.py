@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.kinds import TEXT
-from wekacs.measures.names import built_in_named
+from wekacs.measures.names import built_in_named, unknown_measure
 
 SETTING = ["dataset", "learner", "cost_ratio"]
 SPLIT = ["run", "fold"]
@@ -34,8 +34,11 @@ def require(frame: pd.DataFrame, columns: Iterable[str]) -> None:
 def column_of(folds: pd.DataFrame, measure: str) -> str:
     """`measure`, or else the column that a study keeps it in: `fm` for "F1"."""
     require(folds, [])
-    ours = built_in_named(str(measure))
-    return ours if ours and ours in folds.columns and measure not in folds.columns else measure
+    if measure in folds.columns:
+        return measure
+    if (ours := built_in_named(str(measure))) is not None and ours in folds.columns:
+        return ours
+    raise unknown_measure(measure, [str(name) for name in folds if name not in KEYS], "column")
 
 
 def require_among(frame: pd.DataFrame, column: str, *names: object) -> None:

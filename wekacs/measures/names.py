@@ -1,13 +1,16 @@
 """What other people call the measures, and which way those go that wekacs does not work out."""
 
+import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from wekacs.base.errors import unknown_name
+from wekacs.base.errors import UsageError
 from wekacs.measures.built_in import BUILT_IN
 from wekacs.measures.numbers import OF_NUMBERS
 
 _ALL = BUILT_IN | OF_NUMBERS
+# In a shorter name, one letter makes another measure.
+_SHORTEST_MISTYPED = 5
 
 # Beside each built-in measure's own name and label.
 _OTHER_NAMES = {
@@ -61,8 +64,31 @@ def measure_named(text: str, own: Iterable[str] = ()) -> str:
         return text
     columns = _COLUMNS | {_plain(name): name for name in own if _plain(name)}
     if _plain(text) not in columns:
-        raise unknown_name("measure", text, [*own, *_SPELLINGS])
+        raise unknown_measure(text, [*own, *_ALL])
     return columns[_plain(text)]
+
+
+def unknown_measure(text: str, columns: Sequence[str], kind: str = "measure") -> UsageError:
+    """It suggests a name only for a slip of the keys, since near names are often other measures."""
+    spellings = [*columns, *(other for other, name in _SPELLINGS.items() if name in columns)]
+    spellings += [_ALL[name].label for name in columns if name in _ALL]
+    meant = next((each for each in spellings if _is_slip(_plain(text), _plain(each))), None)
+    advice = f"Did you mean {meant!r}?" if meant else f"Choose from: {', '.join(columns)}."
+    return UsageError(f"Unknown {kind} {str(text)!r}. {advice}")
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """G-measure is no slip for F-measure, nor MSE for RMSE, nor recall10 for recall20."""
+    if len(name) < _SHORTEST_MISTYPED:
+        return typed == name
+    return (
+        typed[:1] == name[0]
+        and abs(len(typed) - len(name)) <= 1
+        and re.findall(r"\d", typed) == re.findall(r"\d", name)
+        and (
+            sorted(typed) == sorted(name) or difflib.SequenceMatcher(a=typed, b=name).ratio() > 0.85
+        )
+    )
 
 
 def built_in_named(name: str) -> str | None:
