@@ -1,9 +1,11 @@
 """Studies as users get them: `compare`, `open_study`, and the Study that both return."""
 
+import math
 import os
 import shutil
 import tempfile
 import weakref
+from pathlib import Path
 from typing import Any, Unpack, cast
 
 from wekacs.base.errors import ModelWarning, unknown_name, warn
@@ -15,6 +17,7 @@ from wekacs.study import StudyResults, run_study
 from wekacs.study.folder import EXPERIMENT, REPORT
 from wekacs.study.progress import watching
 from wekacs.study.request import StudyRequest
+from wekacs.study.store.database import FILE_NAME
 
 
 @public
@@ -31,10 +34,35 @@ class Study(StudyResults):
     cost_matrix : the inline matrix that stood in for cost ratios, or None.
     """
 
+    _is_temporary = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A temporary folder goes with this object, so the pickle takes the store along."""
+        if self._is_temporary:
+            return {"store": (self.folder / FILE_NAME).read_bytes()}
+        return {"folder": self.folder, "plan": max(self._plans)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "store" not in state:
+            self._open(state["folder"], state.get("plan", math.inf))
+            return
+        self._own(folder := _temporary_folder())
+        Path(folder, FILE_NAME).write_bytes(state["store"])
+        self._open(folder)
+        self.write_folds()
+
+    def _own(self, temporary_folder: str | os.PathLike[str]) -> None:
+        self._is_temporary = True
+        weakref.finalize(self, shutil.rmtree, temporary_folder, ignore_errors=True)
+
     def _repr_html_(self) -> str:
         from wekacs.report.notebook import overview  # Slow to import, and only notebooks ask.
 
         return overview(self)
+
+
+def _temporary_folder() -> str:
+    return tempfile.mkdtemp(prefix="wekacs-")
 
 
 def open_study(folder: str | os.PathLike[str]) -> Study:
@@ -79,7 +107,7 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
     measure : what the report ranks by, such as "auc" or "mae". By default the cost, or "rmse".
     by : what the report ranks: "technique", "learner", or "method" for their pairs.
     out : the folder for the store, folds.csv and the report. What it already holds is not
-        computed again. With None, the results last as long as the returned Study.
+        computed again. With None, the results last as long as the returned Study, or its pickle.
     jobs : threads. By default one a core.
     engine : "auto" uses the fast trees where they equal Weka's; "weka" never does.
     scheduler : the address of a Dask scheduler to run on.
@@ -91,7 +119,7 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
     if (by := request.options.get("by")) not in (None, *BY):
         raise unknown_name("thing to rank by", by, BY)
     out, report = options.get("out"), options.get("report", True)
-    folder = tempfile.mkdtemp(prefix="wekacs-") if out is None else out
+    folder = _temporary_folder() if out is None else out
     try:
         with watching(options.get("progress", False)) as watcher:
             plan = request.plan("results" if out is None else os.fspath(out), watcher)
@@ -115,7 +143,7 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
             shutil.rmtree(folder, ignore_errors=True)
         raise
     if out is None:
-        weakref.finalize(study, shutil.rmtree, folder, ignore_errors=True)
+        cast(Study, study)._own(folder)
     warn_of_failures(study)
     return cast(Study, study)
 

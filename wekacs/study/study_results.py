@@ -55,10 +55,13 @@ class StudyResults:
     """The results of the last plan run in a folder. `wekacs.Study` adds its display."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self._open(folder)
+
+    def _open(self, folder: str | os.PathLike[str], last_plan: float = math.inf) -> None:
         self.folder = Path(folder).expanduser().absolute()
         self._database = Database(self.folder)
         with self._reading() as store:
-            self._plans = store.plans()
+            self._plans = {at: plan for at, plan in store.plans().items() if at <= last_plan}
             if not self._plans:
                 raise no_study(self.folder)
             plan = self._plans[max(self._plans)]

@@ -46,7 +46,7 @@ _MOVED = {
     "wekacs.models.fitted": dict.fromkeys(("Columns", "Fitted"), f"{_RELICS}:Relic"),
     "wekacs.models.fitted_schemes": {"FittedScheme": f"{_RELICS}:Relic"},
     "wekacs.study.records": {"Details": "wekacs.study.store.records"},
-    "wekacs.study.results": {"Study": "wekacs.upgrade.study_pickles:PickledStudy"},
+    "wekacs.study.results": {"Study": "wekacs.comparison:Study"},
 }
 # They name LeastCost in techniques.threshold and ScikitModel in learners.scikit, which import them.
 

@@ -5,7 +5,6 @@ import sqlite3
 import weakref
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 
 from wekacs.base.errors import DataError, SetupWarning, UsageError, WekacsError, warn
 from wekacs.base.option_names import option
@@ -26,9 +25,6 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         self._upgraded_copy: sqlite3.Connection | None = None
-
-    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
-        return type(self), (self._path.parent,)
 
     def format_on_disk(self) -> int:
         with self._explaining(), self._connected(to_write=False) as file:
