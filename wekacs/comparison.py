@@ -102,6 +102,8 @@ def compare(data: Any, **options: Unpack[CompareOptions]) -> Study:
     min_per_class : leaves out the sets with fewer rows than this in some class.
     positive : the label that is costly to miss.
     effort : the column that says how much work a row takes to inspect.
+    effort_order : the order in which popt, recall20 and ifa inspect rows: "density" (the default)
+        for falling score per unit of effort, or "score".
     seed : the seed of techniques and learners. By default 1.
     measures : your own `Measure` objects, each of which adds a column to the results.
     measure : what the report ranks by, such as "auc" or "mae". By default the cost, or "rmse".

@@ -44,6 +44,7 @@ def run(name, folder, line=None):
     case = STORES[name]
     line = (line or case["command"]).replace("leaky.csv", "leaky.csv --keep was_faulty,change_id")
     line = re.sub(r"--validation next-release\S*", r"\g<0>+windows=any", line)
+    line += " --effort-order mixed" * (" compare " in line)
     command(with_the_boosters_of_then(line), folder, case.get("status", 0))
 
 

@@ -8,12 +8,10 @@ import pandas as pd
 from wekacs.analysis.frames import column_or_ones, measured
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.kinds import Floats
-from wekacs.measures.effort import BUDGET, Inspection, density
+from wekacs.measures.effort import BUDGET, ORDERS, Inspection, Order, priority_of
 
-Order = Literal["density", "score"]
 Count = Literal["modules", "defects"]
 
-_ORDERS = ("density", "score")
 _COUNTED = {"modules": "positive", "defects": "defects"}
 _MEASURES = ["recall", "popt", "recall_smallest_first", "popt_smallest_first"]
 
@@ -46,8 +44,8 @@ def effort_measures(
 
 def inspected_rows(scores: pd.DataFrame, order: Order, count: Count) -> pd.DataFrame:
     """The rows that have all that an inspection needs."""
-    if order not in _ORDERS:
-        raise unknown_name("order", order, _ORDERS)
+    if order not in ORDERS:
+        raise unknown_name("order", order, ORDERS)
     if count not in _COUNTED:
         raise unknown_name("count", count, _COUNTED)
     rows = measured(measured(scores, "effort", [_COUNTED[count]]), "score", [])
@@ -67,5 +65,5 @@ def inspections(
     faults, score, effort, weight = (
         column_or_ones(rows, name) for name in (_COUNTED[count], "score", "effort", "weight")
     )
-    priority = density(score, effort) if order == "density" else score
+    priority = priority_of(score, effort, order)
     return faults, Inspection(priority, effort, weight), Inspection(-effort, effort, weight)

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from wekacs.analysis.effort import Count, Order, inspected_rows, inspections
+from wekacs.analysis.effort import Count, inspected_rows, inspections
 from wekacs.analysis.frames import column_or_ones, measured
 from wekacs.base.errors import DataError
 from wekacs.data.kinds import Floats
+from wekacs.measures.effort import Order
 from wekacs.measures.scores import by_falling_score
 
 

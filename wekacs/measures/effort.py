@@ -1,14 +1,26 @@
 """How many faults an order of inspection finds, and how soon: recall within a budget, and Popt."""
 
 import math
+from typing import Final, Literal
 
 import numpy as np
 
 from wekacs.data.kinds import Floats
 
+Order = Literal["density", "score"]
+DENSITY: Final = "density"
+SCORE: Final = "score"
+ORDERS = (DENSITY, SCORE)
+# As earlier releases measured: by density, but `ifa` by score alone.
+MIXED = "mixed"
+
 BUDGET = 0.2
 # A row that ends exactly on the budget is within it, whatever rounding says.
 _SLACK = 1e-9
+
+
+def priority_of(score: Floats, effort: Floats, order: str) -> Floats:
+    return score if order == SCORE else density(score, effort)
 
 
 def density(score: Floats, effort: Floats) -> Floats:
@@ -38,7 +50,11 @@ class Inspection:
 
     def curve(self, faults: Floats) -> tuple[Floats, Floats]:
         """The effort spent and the faults found after each step."""
-        return self._spent, self._hits(faults[self._order]).cumsum()
+        return self._spent, self.steps(faults).cumsum()
+
+    def steps(self, faults: Floats) -> Floats:
+        """The faults found in each step."""
+        return self._hits(faults[self._order])
 
     def recall_and_popt(self, faults: Floats, budget: float = BUDGET) -> tuple[float, float]:
         faults = faults[self._order]

@@ -5,15 +5,21 @@ import math
 import numpy as np
 
 from wekacs.data.kinds import Floats, Mask
-from wekacs.measures.effort import Inspection, density
+from wekacs.measures.effort import DENSITY, MIXED, Inspection, priority_of
 
 
 def from_scores(
-    positive: Mask, score: Floats, weight: Floats, effort: Floats | None, defects: Floats | None
+    positive: Mask,
+    score: Floats,
+    weight: Floats,
+    effort: Floats | None,
+    defects: Floats | None,
+    order: str = DENSITY,
 ) -> dict[str, float]:
     """`brier`, `auprc` and `ifa` of one test fold, and what `effort` and `defects` allow.
 
     A row whose effort or count of defects is missing is left out of the measures that need it.
+    With an `effort`, all that inspect rows do so in one `order`.
     """
     _, positives, negatives = by_falling_score(positive, score, weight)
     size = float(weight.sum())
@@ -25,13 +31,16 @@ def from_scores(
     if effort is None:
         return measures
     known = ~np.isnan(effort)
-    inspection = _inspection(score[known], effort[known], weight[known])
-    recall, popt = inspection.recall_and_popt(positive[known].astype(float))
+    priority, faulty = priority_of(score, effort, order), positive[known].astype(float)
+    inspection = Inspection(priority[known], effort[known], weight[known])
+    recall, popt = inspection.recall_and_popt(faulty)
     measures |= {"popt": popt, "recall20": recall}
+    if order != MIXED:
+        measures["ifa"] = _initial_false_alarms(*map(inspection.steps, (faulty, 1 - faulty)))
     if defects is not None:
         counted = known & ~np.isnan(defects)
         if (counted != known).any():
-            inspection = _inspection(score[counted], effort[counted], weight[counted])
+            inspection = Inspection(priority[counted], effort[counted], weight[counted])
         recall, popt = inspection.recall_and_popt(defects[counted])
         measures |= {"popt_defects": popt, "recall20_defects": recall}
     return measures
@@ -69,7 +78,3 @@ def _initial_false_alarms(positives: Floats, negatives: Floats) -> float:
     first = positives.nonzero()[0][0]
     # Over all orders of a tie, its f faulty rows part its clean ones into f + 1 equal stretches.
     return float(negatives[:first].sum() + negatives[first] / (positives[first] + 1))
-
-
-def _inspection(score: Floats, effort: Floats, weight: Floats) -> Inspection:
-    return Inspection(density(score, effort), effort, weight)

@@ -101,6 +101,15 @@ class StudyOptions(TypedDict, total=False):
     effort: Annotated[
         str | None, Option("text", "COLUMN", "Also report recall at 20% of this effort, and Popt.")
     ]
+    effort_order: Annotated[
+        str | None,
+        Option(
+            "text",
+            "density|score",
+            "The order in which popt, recall20 and ifa inspect rows: by score per unit of effort, "
+            "or by score. Default: density.",
+        ),
+    ]
     seed: Annotated[
         int | None, Option("whole", "N", "The seed of techniques and learners. Default: 1.")
     ]

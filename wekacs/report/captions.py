@@ -12,7 +12,11 @@ import pandas as pd
 from wekacs.base.words import in_words
 from wekacs.documents.blocks import TableBlock
 from wekacs.documents.wording import number
+from wekacs.measures import NEED_EFFORT
+from wekacs.measures.effort import DENSITY, MIXED, SCORE, Order
 from wekacs.report.findings import Findings
+
+_ORDERS = {DENSITY: "falling score per unit of effort", SCORE: "falling score"}
 
 
 def averaging(found: Findings) -> str:
@@ -32,7 +36,33 @@ def pooling(found: Findings, measures: Sequence[str]) -> str:
     sampled = [
         found.study.known_measures[name][0] for name in measures if found.pools_a_sample(name)
     ]
-    return text + (f"; for {in_words(sampled)}, only in {found.sample_note}." if sampled else ".")
+    text += f"; for {in_words(sampled)}, only in {found.sample_note}." if sampled else "."
+    return text + inspecting(found, measures)
+
+
+def effort_order(found: Findings) -> tuple[Order, str]:
+    """That of Popt, the recall and the effort curves, and its words."""
+    order: Order = SCORE if found.study.details.effort_order == SCORE else DENSITY
+    return order, _ORDERS[order]
+
+
+def inspecting(found: Findings, measures: Sequence[str]) -> str:
+    """The order of inspection, if any of the measures has one."""
+    if not (NEED_EFFORT | {"ifa"}).intersection(measures):
+        return ""
+    known = found.study.datasets["effort"].notna()
+    text = f" Rows are inspected by {effort_order(found)[1] if known.any() else _ORDERS[SCORE]}"
+    order = found.study.details.effort_order
+    if (
+        "ifa" in measures
+        and known.any()
+        and (order == MIXED or (order == DENSITY and not known.all()))
+    ):
+        text += (
+            f", but for initial false alarms{' without an effort' * (order != MIXED)} by score "
+            "alone"
+        )
+    return f"{text}."
 
 
 def cut_short(drawn: int, wanted: int) -> str:

@@ -10,7 +10,7 @@ from wekacs.documents.blocks import Block, Notice, Paragraph, TableBlock
 from wekacs.documents.text import fits
 from wekacs.measures import NEED_EFFORT
 from wekacs.report.answer import NO_RESULTS, answer, class_columns, scope, twins_in_training
-from wekacs.report.captions import averaging
+from wekacs.report.captions import averaging, inspecting
 from wekacs.report.cautions import cautions, finding_block, stored_findings
 from wekacs.report.cost_tables import RATES, cost_ranking, mean_by, shared_ratios, trivial_costs
 from wekacs.report.findings import Findings
@@ -55,7 +55,7 @@ def _heading(found: Findings) -> str:
     question = found.question
     sampled = found.pools_a_sample(found.measure)
     pooled = f" Pooled is from {found.sample_note}." if sampled else ""
-    notes = averaging(found) + pooled
+    notes = averaging(found) + pooled + inspecting(found, [found.measure])
     return f"{question.axis}, {question.order} ({scope(found)}){'.' * bool(notes)}{notes}"
 
 

@@ -26,6 +26,7 @@ def planned_cells(
     planned: Grid,
     runs: tuple[int, int],
     own_measures: Sequence[str],
+    effort_order: str,
 ) -> pd.DataFrame:
     """Those of the first to the last of `runs` that `planned` asks for, in its order."""
     names, found = store.cells(dataset, runs, own_measures)
@@ -33,8 +34,9 @@ def planned_cells(
     held = {name: [row[at] for row in rows] for at, name in enumerate(names)}
     scored = pd.DataFrame()
     if "basis" in held:
+        of_rows = ScoredRows.of(store.set_named(dataset), effort_order)
         scored = _scored_measures(
-            store, dataset, held["id"], held.pop("basis"), held.pop("measures")
+            store, of_rows, held["id"], held.pop("basis"), held.pop("measures")
         )
     # The frame is made once: with many small sets, each step in pandas would outweigh the rows.
     cells: dict[str, Any] = {name: _column(name, values) for name, values in held.items()}
@@ -85,7 +87,7 @@ def pooled_errors(cells: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
 
 
 def pooled_measures(
-    store: StoreReader, cells: pd.DataFrame, measures: Sequence[str]
+    store: StoreReader, cells: pd.DataFrame, measures: Sequence[str], effort_order: str
 ) -> pd.DataFrame:
     """One row for each run of a method among `cells`. A measure that is not built in is missing."""
     runs = cells.groupby(_RUN, sort=False, dropna=False)
@@ -97,7 +99,7 @@ def pooled_measures(
     ids = cells["id"].groupby(number).agg(list)
     values = {}
     for dataset, own in sums[wanted].groupby("dataset", sort=False):
-        rows = ScoredRows.of(store.set_named(str(dataset)))
+        rows = ScoredRows.of(store.set_named(str(dataset)), effort_order)
         for at in own.index:
             values[at] = rows.measures(store.scored_cells(ids[at]), with_auc=True)
     scored = pd.DataFrame(values.values(), list(values), dtype=float).add_prefix(_SCORED)
@@ -106,13 +108,12 @@ def pooled_measures(
 
 def _scored_measures(
     store: StoreReader,
-    dataset: str,
+    rows: ScoredRows,
     ids: Sequence[int],
     bases: Sequence[int | None],
     texts: Sequence[str],
 ) -> pd.DataFrame:
     """As stored; or worked out now, where no command has yet measured the cell on this basis."""
-    rows = ScoredRows.of(store.set_named(dataset))
     values = []
     for cell, basis, stored in zip(ids, bases, texts, strict=True):
         with packing.unpacking():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wekacs.learners import Learner
 from wekacs.measures import Measure
+from wekacs.measures.effort import DENSITY
 from wekacs.study.store.records import Paper
 from wekacs.study.study_set import StudySet
 from wekacs.techniques.user_lists import NamedMethod
@@ -29,6 +30,7 @@ class StudyPlan:
     measures: Sequence[Measure] = ()
     measure: str | None = None
     by: str | None = None
+    effort_order: str = DENSITY
     cautions: Sequence[str] = ()
     needs_python: bool = False
     paper: Paper | None = None

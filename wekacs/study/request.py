@@ -31,6 +31,7 @@ from wekacs.measures import (
     Measure,
     measure_named,
 )
+from wekacs.measures.effort import DENSITY, MIXED, ORDERS
 from wekacs.measures.numbers import USUAL_ERROR
 from wekacs.options.compare import CompareOptions
 from wekacs.options.declaring import declared
@@ -64,7 +65,7 @@ DEFAULT_RATIOS = "10,25,50"
 DEFAULT_CLASSIFIER = "j48"
 DEFAULT_REGRESSORS = "LinearRegression,M5P,REPTree"
 
-_NEED_LABELS = ("cost_ratios", "cost_matrix", "positive", "effort", "min_per_class")
+_NEED_LABELS = ("cost_ratios", "cost_matrix", "positive", "effort", "effort_order", "min_per_class")
 _ALTERNATIVES = (
     {"cost_ratios", "cost_matrix"},
     {"folds", "test", "validation"},
@@ -105,6 +106,8 @@ class StudyRequest:
         options, seed = self.options, self.options.get("seed")
         seed = 1 if seed is None else seed
         self._check_costs()
+        if (effort_order := options.get("effort_order") or DENSITY) not in (*ORDERS, MIXED):
+            raise unknown_name("effort order", effort_order, ORDERS)
         with looking_in(self.toml and self.toml.parent):
             validation = chosen_validation(
                 options.get("validation"),
@@ -177,6 +180,7 @@ class StudyRequest:
             measures=measures,
             measure=measure,
             by=options.get("by"),
+            effort_order=effort_order,
             cautions=[*of_stacks, *cautions, *notes],
             inputs=[*files, options.get("test"), options.get("cost_matrix"), self.toml],
         )

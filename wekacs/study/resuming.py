@@ -163,6 +163,7 @@ def _details(plan: StudyPlan) -> Details:
         by=plan.by,
         packages=sorted(_packages(plan).items()),
         twins=_twins(plan),
+        effort_order=plan.effort_order,
     )
 
 

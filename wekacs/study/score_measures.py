@@ -14,6 +14,7 @@ import pandas as pd
 from wekacs.base.errors import ValidationWarning, describe_error, warn
 from wekacs.data.kinds import Floats, Ints, Mask
 from wekacs.measures import Measure, PredictedFold, ScoredFold, from_classes, from_scores
+from wekacs.measures.effort import MIXED
 from wekacs.measures.scores import by_falling_score
 from wekacs.measures.tally import area_under_roc
 from wekacs.study.plan import StudyPlan
@@ -31,7 +32,8 @@ _CELLS_AT_ONCE = 500
 class ScoredRows:
     """What a store knows of each row that gets scored.
 
-    A later command may name another effort column. Stored measures hold only for their `basis`.
+    A later command may name another effort column or order. Stored measures hold only for their
+    `basis`.
     """
 
     is_positive: Mask
@@ -39,18 +41,22 @@ class ScoredRows:
     efforts: Floats | None
     defects: Floats | None
     actual: Floats | None
+    effort_order: str
     basis: int
 
     @classmethod
-    def of(cls, stored: StoredSet) -> Self:
-        numbers = stored.weights, stored.efforts, stored.defects
+    def of(cls, stored: StoredSet, effort_order: str) -> Self:
+        basis = [stored.weights, stored.efforts, stored.defects]
+        if stored.efforts is not None and effort_order != MIXED:
+            basis.append(effort_order.encode())
         return cls(
             packing.unpack(stored.is_positive, packing.FLAGS),
             packing.unpack(stored.weights, packing.NUMBERS),
             _unpacked(stored.efforts),
             _unpacked(stored.defects),
             _unpacked(stored.actual),
-            basis=zlib.crc32(b"|".join(each or b"" for each in numbers)),
+            effort_order,
+            basis=zlib.crc32(b"|".join(each or b"" for each in basis)),
         )
 
     @packing.unpacking()
@@ -86,7 +92,8 @@ class ScoredRows:
         measures: dict[str, float] = {}
         if has_positive:
             scored = self.is_positive[rows], _scores(cells)[0], weights
-            measures = from_scores(*scored, _at(self.efforts, rows), _at(self.defects, rows))
+            efforts, defects = _at(self.efforts, rows), _at(self.defects, rows)
+            measures = from_scores(*scored, efforts, defects, self.effort_order)
             if with_auc:
                 _, positives, negatives = by_falling_score(*scored)
                 measures["auc"] = area_under_roc(positives[::-1], negatives[::-1])
@@ -108,7 +115,9 @@ class Measurer:
         self._sets = plan.sets_by_name
         self._methods = set(plan.method_names)
         self._store = store
-        self._rows_of = functools.cache(lambda name: ScoredRows.of(store.set_named(name)))
+        self._rows_of = functools.cache(
+            lambda name: ScoredRows.of(store.set_named(name), plan.effort_order)
+        )
         self._latest_id = 0
         self._warned: set[str] = set()
 

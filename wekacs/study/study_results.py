@@ -24,6 +24,7 @@ from wekacs.measures import (
     NEED_POSITIVE,
     OF_NUMBERS,
 )
+from wekacs.measures.effort import SCORE
 from wekacs.study.fold_table import (
     errors_of,
     measures_of,
@@ -154,7 +155,7 @@ class StudyResults:
                     f"{dataset} has no positive class in this study, and so no scores of one. "
                     f"Name one with {option('positive')}, in another folder."
                 )
-            return ScoredRows.of(store.set_named(dataset)).frame(found)
+            return ScoredRows.of(store.set_named(dataset), self.details.effort_order).frame(found)
 
     def write_folds(self) -> Path:
         """Write folds.csv, a large one in parts, so that memory stays bounded."""
@@ -214,7 +215,7 @@ class StudyResults:
         if self.predicts_numbers:
             return pooled_errors(cells, measures)
         with self._reading() as store:
-            return pooled_measures(store, cells, measures)
+            return pooled_measures(store, cells, measures, self.details.effort_order)
 
     @functools.cached_property
     def _cells(self) -> pd.DataFrame:
@@ -230,7 +231,7 @@ class StudyResults:
             for first in range(1, self._runs + 1, runs):
                 with self._reading() as store:
                     span = first, min(first + runs - 1, self._runs)
-                    cells = planned_cells(store, name, each, span, own)
+                    cells = planned_cells(store, name, each, span, own, self.details.effort_order)
                 yield cells
 
     def _with_measures(self, cells: pd.DataFrame) -> pd.DataFrame:
@@ -243,7 +244,12 @@ class StudyResults:
         built_in = errors_of(cells) if self.predicts_numbers else measures_of(cells)[columns]
         parts = [_keys(cells), built_in, cells[[*own, *of_splits]]]
         counts = dict.fromkeys(of_splits[:2], "int64")
-        return pd.concat(parts, axis="columns").rename(columns=own).astype(counts)
+        folds = pd.concat(parts, axis="columns").rename(columns=own).astype(counts)
+        if "popt" in built_in:
+            with_effort = self.datasets["dataset"][self.datasets["effort"].notna()]
+            orders = np.where(cells["dataset"].isin(with_effort), self.details.effort_order, SCORE)
+            folds["effort_order"] = pd.Series(orders, folds.index, dtype="str")
+        return folds
 
     def _planned_cost(self, dataset: str, learner: str, technique: str, ratio: float | None) -> str:
         if dataset not in self._sets:

@@ -43,6 +43,7 @@ _LINKED_FILE = re.compile(r'<a href="((?:figures|tables)/[\w-]+\.\w+)"')
 def upgrade_store(database: sqlite3.Connection) -> None:
     """Fill in what format 3 always has. The caller has added its tables, and will commit."""
     _add_plan_details(database)
+    _name_effort_order(database)
     _complete_grids(database)
     _add_split_sizes(database)
     _add_names(database)
@@ -76,6 +77,12 @@ def _add_plan_details(database: sqlite3.Connection) -> None:
                 "of_other_learners": command.endswith(_OTHER_LEARNERS_REMARK),
             }
         database.execute("INSERT INTO plan_details VALUES (?, ?)", (plan, json.dumps(details)))
+
+
+def _name_effort_order(database: sqlite3.Connection) -> None:
+    database.execute(
+        "UPDATE plan_details SET details = json_insert(details, '$.effort_order', 'mixed')"
+    )
 
 
 def _complete_grids(database: sqlite3.Connection) -> None:

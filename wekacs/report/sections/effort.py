@@ -10,7 +10,7 @@ from wekacs.documents.blocks import Block, Notice, Paragraph, Section
 from wekacs.documents.wording import percent
 from wekacs.measures import NEED_DEFECTS
 from wekacs.report.averages import METHOD, means_by, pooled_runs, scores_of
-from wekacs.report.captions import averaging, technique_in_words
+from wekacs.report.captions import averaging, effort_order, technique_in_words
 from wekacs.report.findings import Findings
 from wekacs.report.question import has_positive
 from wekacs.report.tables import table_of
@@ -50,7 +50,7 @@ def section(found: Findings) -> Section:
         blocks.append(Paragraph(text))
     headings = {"recall": "Recall at 20% of effort"}
     caption = (
-        "Each run's test rows are pooled, and inspected by falling score per unit of effort; "
+        f"Each run's test rows are pooled, and inspected by {effort_order(found)[1]}; "
         f"means over {over}. Popt is 1 for the best possible order, 0 for the worst, and about "
         f"0.5 for a random one.{averaging(found)}"
     )

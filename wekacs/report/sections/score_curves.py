@@ -14,8 +14,9 @@ from wekacs.data.kinds import Floats
 from wekacs.documents.blocks import Block, Figure
 from wekacs.documents.user_text import printable
 from wekacs.measures import NEED_DEFECTS
+from wekacs.measures.effort import DENSITY, Order
 from wekacs.report.averages import METHOD, scores_of
-from wekacs.report.captions import averaging
+from wekacs.report.captions import averaging, effort_order
 from wekacs.report.figures import plots
 from wekacs.report.figures.theme import BEST, RANDOM, SMALLEST, style, themed
 from wekacs.report.findings import Findings
@@ -44,7 +45,7 @@ def figures(found: Findings) -> tuple[list[Block], list[Block]]:
     if curves["effort"]:
         faults = "defects" if found.measure in NEED_DEFECTS else "positives"
         caption = (
-            f"Effort curves{note} Rows are inspected by falling score per unit of effort. The best "
+            f"Effort curves{note} Rows are inspected by {effort_order(found)[1]}. The best "
             "order knows the answers, and the grey line marks 20% of the effort."
         )
         drawing = partial(_efforts, curves["effort"], f"Share of {faults} found")
@@ -71,7 +72,8 @@ def mean_curves(found: Findings) -> dict[str, Panels]:
         within: dict[tuple[str, str], list[Floats]] = defaultdict(list)
         for at, (_, folds) in enumerate(own.groupby(METHOD, dropna=False, sort=False)):
             scores = scores_of(found.study, folds)
-            for key, curve in _curves(scores, folds[found.by].iloc[0], by_defects, not at).items():
+            name, inspected = folds[found.by].iloc[0], effort_order(found)[0]
+            for key, curve in _curves(scores, name, inspected, by_defects, not at).items():
                 within[key].append(curve)
         title = str(dataset) if len(found.datasets) <= _MOST_SETS_APART else ""
         for (kind, name), each in within.items():
@@ -85,7 +87,7 @@ def mean_curves(found: Findings) -> dict[str, Panels]:
 
 
 def _curves(
-    scores: pd.DataFrame, name: str, by_defects: bool, with_baselines: bool
+    scores: pd.DataFrame, name: str, order: Order, by_defects: bool, with_baselines: bool
 ) -> dict[tuple[str, str], Floats]:
     """Those that are defined: rows of one class have no curve."""
     curves = {}
@@ -100,13 +102,13 @@ def _curves(
     faults = "defects" if by_defects else "positive"
     if faults in scores:
         with contextlib.suppress(DataError):
-            orders = {name: scores}
+            orders = {name: (scores, order)}
             if with_baselines:
-                orders[BEST] = scores.assign(score=scores[faults].astype(float))
-                orders[SMALLEST] = scores.assign(score=1.0)
-            for order, rows in orders.items():
-                curve = effort_curve(rows, count="defects" if by_defects else "modules")
-                curves["effort", order] = np.interp(GRID, *curve.to_numpy().T)
+                orders[BEST] = scores.assign(score=scores[faults].astype(float)), DENSITY
+                orders[SMALLEST] = scores.assign(score=1.0), DENSITY
+            for whose, (rows, how) in orders.items():
+                curve = effort_curve(rows, order=how, count="defects" if by_defects else "modules")
+                curves["effort", whose] = np.interp(GRID, *curve.to_numpy().T)
             curves["effort", RANDOM] = GRID
     return curves
 

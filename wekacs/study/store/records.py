@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 from wekacs.measures import ErrorSums, Tally
+from wekacs.measures.effort import DENSITY
 
 NO_COST = ""
 
@@ -66,7 +67,7 @@ class Details(NamedTuple):
     user's. `measures` has the name, label and direction of each of the user's own. `baseline` is
     the name of the technique `none`. `class_columns` has each data set's name and class column,
     and `findings` the fields of all that the checks of its columns found. `cautions` are sentences
-    about its test files and the sets left out. `measure` and `by` are as in the plan.
+    about its validation and the sets left out. `measure`, `by` and `effort_order` are the plan's.
     `packages` has the name and build of each Weka package that its methods use. `twins` has
     each scored set's name, its scored rows in the first run that have a twin in training, and all.
     """
@@ -84,6 +85,7 @@ class Details(NamedTuple):
     by: str | None = None
     packages: Sequence[tuple[str, str]] = ()
     twins: Sequence[tuple[str, int, int]] = ()
+    effort_order: str = DENSITY
 
 
 class Grid(TypedDict):
