@@ -1,5 +1,7 @@
 """Each validation scheme's lead is tested by the test that holds for it, and by no other."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from sklearn.model_selection import KFold
 
 import wekacs
 from tests.report.views import contents, document, summary, without
+from wekacs import analysis
 from wekacs.documents.blocks import TableBlock
 from wekacs.documents.wording import p_clause
 
@@ -93,9 +96,19 @@ def test_a_test_file_tests_accuracy_by_its_rows_and_auc_not_at_all():
 
 def test_runs_that_repeat_a_splitters_folds_add_no_confidence():
     asked = {"validation": KFold(4), "measure": "auc", **LEARNERS}
-    once = document(wekacs.compare(made_up(0), **asked))
-    with pytest.warns(wekacs.WekacsWarning, match="Every run repeats the folds of KFold"):
-        often = document(wekacs.compare(made_up(0), runs=6, **asked))
+    studies = [wekacs.compare(made_up(0), runs=runs, cost_ratios=3, **asked) for runs in (1, 6)]
+    single, repeated = (pd.read_csv(each.folder / "folds.csv") for each in studies)
+    of_auc = {"measure": "auc", "by": "learner"}
+    for test in (
+        partial(analysis.corrected_ttest, **of_auc),
+        partial(analysis.pooled_ttest, first="NaiveBayes", second="DecisionStump", **of_auc),
+        partial(analysis.tukey_pairs, **of_auc),
+        partial(analysis.scott_knott, **of_auc),
+        partial(analysis.anova, factors="learner", measure="auc"),
+        analysis.rank_techniques,
+    ):
+        pd.testing.assert_frame_equal(test(repeated), test(single))
+    once, often = map(document, studies)
     assert often.answer.partition(";")[2] == once.answer.partition(";")[2]
     for table, columns in (("t-tests", ["n", "t", "p"]), ("ranking", ["auc", "low", "high"])):
         frames = (contents(page, TableBlock)[table].frame[columns] for page in (once, often))

@@ -32,7 +32,6 @@ def dated(table=None):
     ("validation", "fits"),
     [("folds:3", 6), ("split:70", 2), ("bootstrap", 2), (ShuffleSplit(2, test_size=0.2), 4)],
 )
-@pytest.mark.filterwarnings("ignore:Every run repeats")
 def test_a_resample_scores_just_the_rows_that_did_not_train(validation, fits):
     data = release(0, "ant", 1)
     study, seen = spied(data, validation, runs=2)

@@ -11,7 +11,7 @@ import scipy
 from wekacs.analysis.coverage import warn_of_different_folds
 from wekacs.analysis.direction import lower_is_better
 from wekacs.analysis.effect_size import cliffs_delta, magnitude
-from wekacs.analysis.frames import TIE_DIGITS, column_of, measured, with_contenders
+from wekacs.analysis.frames import TIE_DIGITS, column_of, each_fold_once, measured, with_contenders
 from wekacs.analysis.groups import sorted_levels, summaries
 from wekacs.analysis.ranks import set_means
 from wekacs.base.errors import DataError, UsageError, unknown_name
@@ -63,7 +63,7 @@ def scott_knott(
         raise UsageError(f"negligible must be above 0, not {negligible!r}.")
     if form == "non-parametric" and negligible != _NEGLIGIBLE_D:
         raise UsageError("negligible is a Cohen's d, which the non-parametric form does not use.")
-    folds = with_contenders(folds, by)
+    folds = each_fold_once(with_contenders(folds, by), measure, by)
     rows = measured(folds, measure, [by])
     ascending = lower_is_better(folds, measure, higher_is_better)
     if form == "two-stage":

@@ -17,6 +17,8 @@ from wekacs.measures.names import built_in_named, unknown_measure
 SETTING = ["dataset", "learner", "cost_ratio"]
 SPLIT = ["run", "fold"]
 KEYS = ["dataset", "learner", "technique", "cost_ratio", *SPLIT]
+# A column that is true where a set's runs all score the same folds, with other seeds.
+SAME_FOLDS = "same_folds"
 # Means of equal totals can differ in their last bits, and must still tie.
 TIE_DIGITS = 12
 
@@ -76,6 +78,24 @@ def with_contenders(folds: pd.DataFrame, by: str) -> pd.DataFrame:
     folds = with_method(folds) if by == "method" else folds
     require(folds, [by])
     return folds[folds[by].notna()] if folds[by].hasnans else folds
+
+
+def each_fold_once(folds: pd.DataFrame, measure: str, *apart: str) -> pd.DataFrame:
+    """Averaged over runs that repeat their folds, which are no further sample of the data.
+
+    Rows that differ in one of the columns `apart` are not averaged together.
+    """
+    if SAME_FOLDS not in folds or "run" not in folds or "run" in apart:
+        return folds
+    require(folds, apart)
+    if folds[measure].notna().any():
+        measured(folds, measure, [])
+    repeats = folds[SAME_FOLDS].isin([True]).to_numpy()
+    keys = [key for key in dict.fromkeys([*KEYS, *apart]) if key != "run" and key in folds]
+    cells = np.where(repeats, cell_numbers(folds, keys), -1 - np.arange(len(folds)))
+    means = folds[measure].groupby(cells).transform("mean")
+    once = folds.assign(**{measure: means}).assign(run=folds["run"].mask(repeats, 1))
+    return once[~pd.Index(cells).duplicated()]
 
 
 def fold_keys(folds: pd.DataFrame, by: str) -> list[str]:

@@ -14,6 +14,7 @@ from wekacs.analysis.frames import (
     check_alpha,
     column_of,
     critical_range,
+    each_fold_once,
     measured,
     several,
     with_contenders,
@@ -101,7 +102,7 @@ def sorted_levels(rows: pd.DataFrame, measure: str, by: str, ascending: bool) ->
 def _levels(
     folds: pd.DataFrame, measure: str, by: str, higher_is_better: bool | None
 ) -> pd.DataFrame:
-    folds = with_contenders(folds, by)
+    folds = each_fold_once(with_contenders(folds, by), measure, by)
     rows = measured(folds, measure, [])
     warn_of_different_folds(folds, measure, by)
     return sorted_levels(rows, measure, by, lower_is_better(folds, measure, higher_is_better))

@@ -9,6 +9,7 @@ from wekacs.analysis.frames import (
     SPLIT,
     cell_numbers,
     check_alpha,
+    each_fold_once,
     fold_keys,
     measured,
     require,
@@ -64,6 +65,7 @@ def rank_techniques(
     rows = paired_folds(
         measured(folds, "pec", ["dataset", "technique", *SPLIT, *POLICIES.values()])
     )
+    rows = each_fold_once(rows, "pec")
     overlap = fold_overlap(folds, fold_count, test_train_ratio)
     costs = with_policies(rows).set_index(fold_keys(rows, "technique"))
     lines = []

@@ -15,6 +15,7 @@ from wekacs.analysis.frames import (
     SPLIT,
     check_alpha,
     column_of,
+    each_fold_once,
     outcomes,
     require,
     require_among,
@@ -67,7 +68,7 @@ def corrected_ttest(
     """
     measure = column_of(folds, measure)
     check_alpha(alpha)
-    folds = with_contenders(folds, by)
+    folds = each_fold_once(with_contenders(folds, by), measure, by)
     wide = _resamples(folds, measure, by)
     several(wide.shape[1], f"levels of {by}", "The t-test")
     overlap = fold_overlap(folds, fold_count, test_train_ratio)
@@ -119,7 +120,7 @@ def pooled_ttest(
     """
     measure = column_of(folds, measure)
     check_alpha(alpha)
-    folds = with_contenders(folds, by)
+    folds = each_fold_once(with_contenders(folds, by), measure, by)
     wide = _resamples(folds, measure, by)
     require_among(folds, by, first, second)
     both = wide.reindex(columns=list({first, second}))

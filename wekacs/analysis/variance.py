@@ -9,7 +9,7 @@ import scipy
 from numpy.typing import NDArray
 
 from wekacs.analysis.coverage import warn_of_undefined
-from wekacs.analysis.frames import column_of, measured, with_contenders, with_method
+from wekacs.analysis.frames import column_of, each_fold_once, measured, with_contenders, with_method
 from wekacs.base.errors import UsageError
 
 Term = tuple[str, ...]
@@ -34,6 +34,7 @@ def anova(
     if not names:
         raise UsageError("ANOVA needs at least one factor.")
     folds = with_method(folds) if "method" in names else folds
+    folds = each_fold_once(folds, measure, *names)
     cells = _Cells(measured(folds, measure, names), names, measure)
     if contenders := [name for name in ("method", "technique", "learner") if name in names]:
         by = "method" if len(contenders) > 1 else contenders[0]

@@ -148,7 +148,8 @@ class Findings:
     def splits(self) -> pd.DataFrame:
         """Each contender's one value on each split, where it has one."""
         keys = ["dataset", *SPLIT, self.by]
-        return self.folds.groupby(keys, sort=False)[self.measure].mean().dropna().reset_index()
+        rows = self.uncertainty.each_fold_once(self.folds)
+        return rows.groupby(keys, sort=False)[self.measure].mean().dropna().reset_index()
 
     @property
     def group_form(self) -> Literal["two-stage", "non-parametric"]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekacs.analysis import wilcoxon_pairs
-from wekacs.analysis.frames import KEYS, SPLIT, side_by_side
+from wekacs.analysis.frames import KEYS, SAME_FOLDS, SPLIT, each_fold_once, side_by_side
 from wekacs.analysis.overlap import fold_overlap
 from wekacs.analysis.resampled import Estimate, over_datasets, pooled_mean
 from wekacs.documents.wording import count
@@ -73,12 +73,10 @@ class OverFolds:
         return not self._study.validation.redraws and self._folds["run"].nunique() > 1
 
     def each_fold_once(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Averaged over runs that repeat the folds, which are no further sample of the data."""
+        """Also for `rows` that have only some of a study's columns."""
         if not self.repeats_folds:
             return rows
-        measure, keys = self._question.measure, [key for key in KEYS if key != "run"]
-        means = rows.groupby(keys, dropna=False)[measure].transform("mean")
-        return rows.assign(**{measure: means}).assign(run=1).drop_duplicates(keys)
+        return each_fold_once(rows.assign(**{SAME_FOLDS: True}), self._question.measure)
 
     def _estimate(self, values: "pd.Series[Any]") -> Estimate:
         # One fold shows no spread, and such a data set must not keep the others from a test.

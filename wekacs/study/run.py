@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wekacs.base.errors import UsageError, ValidationWarning, warn
+from wekacs.base.errors import UsageError
 from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.data.overwriting import check_is_a_name
@@ -45,7 +45,6 @@ def run_study(
     checked_engine(engine)
     plan = replace(plan, sets=told_apart(plan.sets))
     _check_measure(plan)
-    _warn_of_repeated_folds(plan)
     notes = plan.validation.check(plan.sets)
     folder = Path(out).expanduser()
     check_is_a_name(folder)
@@ -89,17 +88,6 @@ def _check_measure(plan: StudyPlan) -> None:
             f"The measure {plan.measure} needs counts of defects, and the class of "
             f"{in_words(no_counts)} has none. {plan.measure.removesuffix('_defects')} counts "
             "modules instead."
-        )
-
-
-def _warn_of_repeated_folds(plan: StudyPlan) -> None:
-    scheme = plan.validation
-    if plan.runs > 1 and scheme.tested_over == "folds" and not scheme.redraws:
-        warn(
-            ValidationWarning,
-            f"Every run repeats the folds of {scheme}, and only the learners' seeds change. The "
-            "report averages the runs before it tests; do the same before a t-test of your own. "
-            "For other folds each time, use a splitter such as RepeatedStratifiedKFold.",
         )
 
 

@@ -249,6 +249,8 @@ class StudyResults:
             with_effort = self.datasets["dataset"][self.datasets["effort"].notna()]
             orders = np.where(cells["dataset"].isin(with_effort), self.details.effort_order, SCORE)
             folds["effort_order"] = pd.Series(orders, folds.index, dtype="str")
+        if self._runs > 1 and not self.validation.redraws:
+            folds["same_folds"] = True
         return folds
 
     def _planned_cost(self, dataset: str, learner: str, technique: str, ratio: float | None) -> str:

@@ -27,7 +27,7 @@ _MOST_IN_A_GRID = 12
 
 def ttests(found: Findings) -> list[Block]:
     names = found.contenders
-    folds, fold_count = found.uncertainty.each_fold_once(found.folds), found.study.fold_count
+    folds, fold_count = found.folds, found.study.fold_count
     with gaps_known():
         tests = analysis.corrected_ttest(folds, alpha=ALPHA, fold_count=fold_count, **found.asking)
     if tests["p"].isna().all():
