@@ -92,6 +92,19 @@ def test_a_measure_that_one_contender_lacks_in_places_gets_a_word(test, where, s
     test(shared, by="method", measure="mcc")
 
 
+@pytest.mark.parametrize(
+    "name", sorted(set(TESTS) - {"anova", "corrected_ttest", "pooled_ttest", "wilcoxon_pairs"})
+)
+def test_a_contender_gains_nothing_by_lacking_the_hard_folds(name, study):
+    hard = study["fold"] == 1
+    rows = study.assign(
+        mcc=(study["mcc"] - 9 * hard).mask(hard & (with_method(study)["method"] == "nb"))
+    )
+    with pytest.warns(WekacsWarning, match="'nb' has 10"):
+        found = TESTS[name](rows, by="method", measure="mcc")
+    pd.testing.assert_frame_equal(found, TESTS[name](study[~hard], by="method", measure="mcc"))
+
+
 @pytest.mark.parametrize("name", sorted(set(TESTS) - {"pooled_ttest"}))
 def test_a_contender_with_no_value_at_all_gets_a_word(name, study):
     rows = study.assign(mcc=study["mcc"].mask(with_method(study)["method"] == "nb"))

@@ -11,7 +11,7 @@ import wekacs
 from tests.made_up import write_arff
 from tests.released.support import FROZEN, unpack
 from tests.report.views import contents, document, summary, without
-from tests.support import cli
+from tests.support import cli, raw_file
 from tests.validation.sets import compare, frame, release
 from wekacs.analysis import effort_measures, pooled_ttest
 from wekacs.base.errors import UsageError
@@ -127,7 +127,7 @@ def test_a_fold_at_several_ratios_is_not_counted_as_several_folds(grid):
     assert ("Folds defined" in by_auc, "over 12 evaluations" in by_auc) == (False, True)
 
 
-def test_undefined_folds_are_counted_and_put_the_ranking_in_doubt():
+def test_undefined_folds_are_counted_and_the_ranking_is_then_pooled():
     study = wekacs.compare(
         "django-5.0", techniques="none,rus", cost_ratios=10, **QUICK | {"folds": 20}
     )
@@ -135,13 +135,40 @@ def test_undefined_folds_are_counted_and_put_the_ranking_in_doubt():
     assert 0 < own.count() < 20
     scores = study.scores("django-5.0", "j48", "none")
     pooled = matthews_corrcoef(scores["positive"], scores["flagged"])
-    assert f"none {own.mean():.3f} {own.count()} of 20 {pooled:.3f}" in words(study, measure="mcc")
+    assert f"none {pooled:.3f} {own.count()} of 20" in words(study, measure="mcc")
     page = document(study, "mcc")
     assert f"undefined in {20 - own.count()} of 20 folds for none" in page.answer
-    assert "could change the ranking" in page.answer
+    assert "every technique is ranked by its pooled value" in page.answer
     assert "undefined" not in document(study, "auc").answer
     (cells,) = (each.cells for each in contents(page)["measures"].columns if each.name == "mcc")
     assert f"{own.mean():.3f} ({own.count()}/20; {pooled:.3f})" in cells
+
+
+def test_two_lucky_folds_do_not_lift_a_technique():
+    raw_file("mdp-cm1.arff"), raw_file("promise-cm1.arff")
+    study = wekacs.compare("cm1", techniques="none,weighting,rus", cost_ratios=10, runs=1)
+    ranked = "rus 0.222 10 of 10 weighting 0.130 10 of 10 none 0.089 2 of 10"
+    assert ranked in words(study, measure="mcc")
+
+
+@pytest.mark.parametrize(("measure", "validation"), [("own", "folds:20"), ("mcc", "split:95")])
+def test_what_cannot_be_pooled_is_ranked_on_the_folds_that_all_have(measure, validation):
+    study = wekacs.compare(
+        ["django-4.2", "django-5.0"],
+        learners="DecisionStump,NaiveBayes,OneR",
+        techniques="none",
+        validation=validation,
+        runs=1 if measure == "own" else 12,
+        measures=[wekacs.Measure("own", "Own", True, lambda fold: fold.tp / (fold.tp + fold.fp))],
+        measure=measure,
+    )
+    wide = study.folds.pivot(index=["dataset", "run", "fold"], columns="learner", values=measure)
+    page = document(study)
+    ranked = contents(page, TableBlock)["ranking"].frame.set_index("learner")[measure].dropna()
+    shared = wide[ranked.index].dropna()
+    assert len(shared) < wide["NaiveBayes"].count()
+    assert ranked.to_dict() == pytest.approx(shared.groupby("dataset").mean().mean().to_dict())
+    assert "on the folds in which all have it" in page.answer
 
 
 def test_a_learner_with_no_value_is_listed_but_not_ranked(learners, tmp_path):

@@ -3,22 +3,35 @@
 import numpy as np
 import pandas as pd
 
-from wekacs.analysis.frames import SPLIT, cell_numbers, fold_keys, sums_by_cell
-from wekacs.base.errors import ValidationWarning, warn
+from wekacs.analysis.frames import SPLIT, cell_numbers, fold_keys, measured, sums_by_cell
+from wekacs.base.errors import DataError, ValidationWarning, warn
 
 ON_SHARED_FOLDS = "Each pair is tested on the folds that both have."
 
 _MOST_NAMED = 4
 
 
-def warn_of_different_folds(folds: pd.DataFrame, measure: str, by: str, outcome: str = "") -> None:
-    """For a comparison of means, which a missing row tilts as much as an undefined value."""
-    if not outcome:
-        outcome = "They are compared on different data."
-        if "dataset" in folds:
-            shared = f"paired_folds(folds.dropna(subset={measure!r}), by={by!r})"
-            outcome += f" To keep only what they share, pass {shared}."
-    _warn(folds, measure, by, outcome, missing_rows=True)
+def on_equal_terms(folds: pd.DataFrame, measure: str, by: str, also: str = "") -> pd.DataFrame:
+    """For a comparison of means: the rows with a value, in the folds where no contender lacks one.
+
+    A measure goes undefined where predictions are poor, so the folds that are left would flatter.
+    A warning ends with what `also` follows.
+    """
+    rows = measured(folds, measure, [by])
+    outcome = "They are compared on different data."
+    if "dataset" in folds:
+        outcome += f" To keep only what they share, pass paired_folds(folds, by={by!r})."
+    if len(rows) < len(folds) and by not in ("dataset", *SPLIT):
+        cells, defined = cell_numbers(folds, fold_keys(folds, by)), folds[measure].notna()
+        lacking = (~defined & folds[by].isin(rows[by].unique())).to_numpy()
+        # Without the keys of a fold, nothing tells which rows belong together.
+        if not pd.MultiIndex.from_arrays([cells, folds[by]]).has_duplicates or "fold" in folds:
+            rows = folds[defined.to_numpy() & ~np.isin(cells, cells[lacking])]
+            outcome = "The folds in which it is undefined for some are left out for all."
+    _warn(folds, measure, by, outcome + also, missing_rows=True)
+    if rows.empty:
+        raise DataError(f"No data set has {measure!r} for every {by} on the same fold.")
+    return rows
 
 
 def warn_of_undefined(folds: pd.DataFrame, measure: str, by: str, outcome: str) -> None:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from wekacs.analysis.coverage import warn_of_different_folds
+from wekacs.analysis.coverage import on_equal_terms
 from wekacs.analysis.direction import lower_is_better
 from wekacs.analysis.effect_size import cliffs_delta, magnitude
 from wekacs.analysis.frames import TIE_DIGITS, column_of, each_fold_once, measured, with_contenders
 from wekacs.analysis.groups import sorted_levels, summaries
-from wekacs.analysis.ranks import set_means
+from wekacs.analysis.ranks import rows_and_set_means
 from wekacs.base.errors import DataError, UsageError, unknown_name
 from wekacs.data.kinds import Floats
 
@@ -64,11 +64,11 @@ def scott_knott(
     if form == "non-parametric" and negligible != _NEGLIGIBLE_D:
         raise UsageError("negligible is a Cohen's d, which the non-parametric form does not use.")
     folds = each_fold_once(with_contenders(folds, by), measure, by)
-    rows = measured(folds, measure, [by])
+    measured(folds, measure, [by])
     ascending = lower_is_better(folds, measure, higher_is_better)
     if form == "two-stage":
         return _two_stage(folds, measure, by, negligible, ascending)
-    warn_of_different_folds(folds, measure, by)
+    rows = on_equal_terms(folds, measure, by)
     levels = sorted_levels(rows, measure, by, ascending)
     if form == "parametric":
         return _grouped(levels, _cut(levels[_SUMMARY].to_numpy(float), negligible))
@@ -81,10 +81,9 @@ def scott_knott(
 def _two_stage(
     folds: pd.DataFrame, measure: str, by: str, negligible: float, ascending: bool
 ) -> pd.DataFrame:
-    means = set_means(folds, measure, by)
+    rows, means = rows_and_set_means(folds, measure, by)
     if means.empty:
         raise DataError(f"No data set has {measure!r} for every {by}.")
-    rows = measured(folds[folds["dataset"].isin(means.index)], measure, [])
     first = summaries(rows, measure, ["dataset", by])
     first = first.sort_values("mean", ascending=ascending, kind="stable").reset_index()
     values, ranks = first[_SUMMARY].to_numpy(float), np.zeros(len(first))

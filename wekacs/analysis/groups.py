@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from wekacs.analysis.coverage import warn_of_different_folds
+from wekacs.analysis.coverage import on_equal_terms
 from wekacs.analysis.direction import lower_is_better
 from wekacs.analysis.frames import (
     check_alpha,
     column_of,
     critical_range,
     each_fold_once,
-    measured,
     several,
     with_contenders,
 )
@@ -103,8 +102,7 @@ def _levels(
     folds: pd.DataFrame, measure: str, by: str, higher_is_better: bool | None
 ) -> pd.DataFrame:
     folds = each_fold_once(with_contenders(folds, by), measure, by)
-    rows = measured(folds, measure, [])
-    warn_of_different_folds(folds, measure, by)
+    rows = on_equal_terms(folds, measure, by)
     return sorted_levels(rows, measure, by, lower_is_better(folds, measure, higher_is_better))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from wekacs.analysis.coverage import warn_of_different_folds
+from wekacs.analysis.coverage import on_equal_terms
 from wekacs.analysis.direction import lower_is_better
 from wekacs.analysis.frames import (
     TIE_DIGITS,
@@ -82,24 +82,22 @@ def nemenyi_pairs(
     )
 
 
-def set_means(folds: pd.DataFrame, measure: str, by: str) -> pd.DataFrame:
-    """One column a level of `by`, and one row a data set in which all of them have a mean."""
-    rows = measured(folds, measure, ["dataset", by])
-    means = rows.pivot_table(measure, "dataset", by, sort=False, observed=True)
-    whole = means.dropna()
-    outcome = "Each data set's means are over the folds that each has."
-    if len(whole) < len(means):
-        outcome += (
-            f" Data sets left out, as some have none: {len(means) - len(whole)} of {len(means)}."
-        )
-    warn_of_different_folds(folds, measure, by, outcome)
-    return whole
+def rows_and_set_means(
+    folds: pd.DataFrame, measure: str, by: str
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Of the data sets in which every level of `by` has a mean. Each level is a column of those."""
+    sets = measured(folds, measure, ["dataset", by]).groupby("dataset", observed=True)[by].nunique()
+    lacking = int((sets < folds.dropna(subset=measure)[by].nunique()).sum())
+    left_out = f" Data sets left out, as some have none: {lacking} of {len(sets)}." * bool(lacking)
+    rows = on_equal_terms(folds, measure, by, left_out)
+    means = rows.pivot_table(measure, "dataset", by, sort=False, observed=True).dropna()
+    return rows[rows["dataset"].isin(means.index)], means
 
 
 def _ranks(
     folds: pd.DataFrame, measure: str, by: str, higher_is_better: bool | None
 ) -> pd.DataFrame:
-    means = set_means(with_contenders(folds, by), measure, by)
+    _, means = rows_and_set_means(with_contenders(folds, by), measure, by)
     several(means.shape[1], f"levels of {by}", "Friedman's test")
     several(len(means), f"data sets with every {by}", "Friedman's test")
     rounded = means.map(lambda mean: float(f"{mean:.{TIE_DIGITS}g}"))

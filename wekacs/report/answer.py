@@ -34,6 +34,11 @@ def answer(found: Findings) -> str:
         over = count(int(folds), found.counted)
         over = f"{defined:,.0f} of {over}" if defined < folds else over
         beside = "" if math.isnan(pooled) else f" (pooled {number(pooled)})"
+        if found.ranks_pooled:
+            over, beside = count(int(folds), found.counted), ", pooled"
+        elif found.is_uneven:
+            shared = int((found.compared_on_all_sets[found.by] == best).sum())
+            over, beside = f"{shared:,} of {count(int(folds), found.counted)}", ""
         what = f"with {question.term}" if alone else "at"
         value = f"{what} {number(mean)} over {over}{beside}"
     sentence = f"{start} {who} is {_named(found, best)}, {value}; {_lead(found)}."

@@ -26,6 +26,13 @@ def averaging(found: Findings) -> str:
     return f" Each {found.by} is averaged over the {kind}s {in_words(names)}."
 
 
+def ranked_value(found: Findings) -> str:
+    """What starts the caption of a ranking."""
+    if found.ranks_pooled:
+        return f"Pooled {found.question.term}"
+    return f"Mean {found.question.term}" + " over the folds that all have it in" * found.is_uneven
+
+
 def pooling(found: Findings, measures: Sequence[str]) -> str:
     """What the columns of `Findings.summary` mean."""
     text = " A mean is over the folds in which it is defined"

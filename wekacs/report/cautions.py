@@ -1,14 +1,10 @@
 """What is missing from a study's figures, or not what it seems."""
 
-import numpy as np
-
-from wekacs.analysis.frames import KEYS
 from wekacs.base.words import in_words
 from wekacs.data.finding import Finding
 from wekacs.documents.blocks import Block, CodeBlock, Notice, Passage
-from wekacs.documents.wording import count, number
+from wekacs.documents.wording import count
 from wekacs.measures.numbers import IN_UNITS_OF_THE_CLASS
-from wekacs.report.averages import means_by
 from wekacs.report.findings import Findings
 from wekacs.study.store.records import Details
 
@@ -57,13 +53,13 @@ def _unlike_scales(found: Findings) -> list[str]:
 
 
 def _sets_without_a_value(found: Findings) -> list[str]:
-    defined = found.folds.groupby("dataset", sort=False)[found.measure].count()
-    names = list(defined.index[defined == 0])
-    if not 0 < len(names) < len(defined):
+    ranked = set(found.compared_on_all_sets.dropna(subset=found.measure)["dataset"])
+    if not (ranked and (names := [name for name in found.datasets if name not in ranked])):
         return []
+    whose = f" for some {found.question.noun}s" * found.is_uneven
     return [
-        f"{found.question.label} has no value on {in_words(names)}, so the ranking is over "
-        f"{len(defined) - len(names)} of the {len(defined)} data sets."
+        f"{found.question.label} has no value{whose} on {in_words(names)}, so the ranking is over "
+        f"{len(ranked)} of the {len(found.datasets)} data sets."
     ]
 
 
@@ -87,7 +83,7 @@ def finding_block(finding: Finding) -> Block:
 def undefined_folds(found: Findings) -> str | None:
     ranking = found.ranking
     short = ranking[ranking["defined"] < ranking["folds"]].sort_values("defined", kind="stable")
-    if short.empty or not (_could_swap(found) or _pooled_order_differs(found)):
+    if not (found.is_uneven or (short["defined"] == 0).any()):
         return None
     lacks = [
         f"{folds - defined:,} of {folds:,} {found.counted}s for {name}"
@@ -96,28 +92,12 @@ def undefined_folds(found: Findings) -> str | None:
     if len(lacks) > _MOST_NAMED:
         lacks[_MOST_NAMED - 1 :] = [f"no more than that for {len(lacks) - _MOST_NAMED + 1} others"]
     question = found.question
-    text = f"{question.label} is undefined in {in_words(lacks)}, which could change the ranking."
-    pooled = ranking["pooled"].dropna().sort_values(ascending=not question.higher_is_better)
-    if len(pooled) and found.runs_have_folds:
-        text += f" Pooled, the {question.best} is {pooled.index[0]}, at {number(pooled.iloc[0])}."
-    return text
-
-
-def _could_swap(found: Findings) -> bool:
-    """Whether values like those seen, where one contender has none and another has, would."""
-    folds, measure = found.folds, found.measure
-    varied = {"learner", "technique"} if found.by == "method" else {found.by}
-    same_fold = folds.groupby([key for key in KEYS if key not in varied], dropna=False)[measure]
-    one_sided = folds[measure].isna() & (same_fold.transform("count") > 0)
-    filled = folds[["dataset", found.by]].assign(
-        low=folds[measure].mask(one_sided, folds[measure].min()),
-        high=folds[measure].mask(one_sided, folds[measure].max()),
-    )
-    low, high = means_by(filled, [found.by], ["low", "high"]).to_numpy().T
-    overlaps = (low[:, None] <= high) & (high[:, None] >= low) & ~np.eye(len(low), dtype=bool)
-    return bool(overlaps[high > low].any())
-
-
-def _pooled_order_differs(found: Findings) -> bool:
-    pooled = found.ranking["pooled"][found.contenders].dropna()
-    return not (-pooled if found.question.higher_is_better else pooled).is_monotonic_increasing
+    text = f"{question.label} is undefined in {in_words(lacks)}"
+    if found.ranks_pooled:
+        text += f", so every {question.noun} is ranked by its pooled value"
+    elif found.is_uneven:
+        text += f", so all are ranked on the {found.counted}s in which all have it"
+    unranked = [
+        name for name in ranking.index[ranking["defined"] > 0] if name not in found.contenders
+    ]
+    return f"{text}." + f" Too few values to rank: {in_words(unranked)}." * bool(unranked)

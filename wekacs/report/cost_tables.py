@@ -29,7 +29,7 @@ def with_policies(found: Findings) -> pd.DataFrame:
 
 def mean_by(found: Findings, column: str) -> pd.DataFrame:
     """The mean, with the ranking's rows and one column a level of `column`."""
-    rows = with_policies(found)
+    rows = found.compared if found.is_uneven else with_policies(found)
     means = means_by(rows, [found.by, column], [found.measure]).reset_index()
     wide = means.pivot(index=found.by, columns=column, values=found.measure)
     return wide.reindex(found.ranking.index, columns=rows[column].unique()).rename_axis(

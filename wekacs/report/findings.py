@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 
 from wekacs.analysis import paired_folds, scott_knott
-from wekacs.analysis.frames import SPLIT, with_method
+from wekacs.analysis.frames import SPLIT, cell_numbers, fold_keys, with_method
 from wekacs.analysis.ranking import POLICIES
 from wekacs.base.errors import WekacsWarning
 from wekacs.report.averages import RUN, means_by, pooled_runs, quickly_pooled
@@ -47,7 +47,56 @@ class Findings:
         self.datasets: list[str] = list(self.folds["dataset"].unique())
         self.learners: list[str] = list(self.folds["learner"].unique())
         self.ratios: list[float] = sorted(self.folds["cost_ratio"].dropna().unique())
-        self.uncertainty = uncertainty_of(study, self.folds, self.question)
+        self.uncertainty = uncertainty_of(study, self.folds, self.compared, self.question)
+
+    @cached_property
+    def is_uneven(self) -> bool:
+        """Whether a contender lacks the measure in a fold where another has it, but not in all.
+
+        MCC is undefined just where nothing is flagged, so its mean over the other folds flatters.
+        """
+        defined = self.folds[self.measure].notna()
+        if defined.all():
+            return False
+        defined = defined[defined.groupby(self.folds[self.by]).transform("any")]
+        cells = cell_numbers(self.folds.loc[defined.index], fold_keys(self.folds, self.by))
+        return bool((defined.groupby(cells).nunique() > 1).any())
+
+    @property
+    def ranks_pooled(self) -> bool:
+        """Pooling takes in every fold, and so is the first choice where the folds are uneven."""
+        is_own = any(name == self.measure for name, _, _ in self.study.details.measures)
+        return self.is_uneven and self.runs_have_folds and not is_own
+
+    @cached_property
+    def compared(self) -> pd.DataFrame:
+        """The values that contenders are ranked by, on equal terms within each data set.
+
+        They are the `folds`, or each run's pooled value as its only fold.
+        """
+        if not self.is_uneven:
+            return self.folds
+        rows = self.folds
+        if self.ranks_pooled:
+            rows = with_method(self._pooled_runs(self.measure)).assign(fold=1)
+        if (rows := rows.dropna(subset=self.measure)).empty:
+            return rows
+        return pd.concat(
+            paired_folds(own, by=self.by) for _, own in rows.groupby("dataset", sort=False)
+        )
+
+    @cached_property
+    def compared_on_all_sets(self) -> pd.DataFrame:
+        """Without the data sets on which some have no value."""
+        return paired_folds(self.compared, by=self.by) if self.is_uneven else self.folds
+
+    def ranked_summary(self, keys: Sequence[str]) -> pd.DataFrame:
+        """The `summary` of the measure, with the value that ranks in place of the mean."""
+        summary = self.summary(keys, [self.measure])[self.measure]
+        if not self.is_uneven:
+            return summary
+        rows = self.compared if "dataset" in keys else self.compared_on_all_sets
+        return summary.assign(**{self.measure: means_by(rows, keys, [self.measure])[self.measure]})
 
     def asked_by(self, by: str) -> "Findings":
         return Findings(self.study, dataclasses.replace(self.question, by=by))
@@ -103,15 +152,18 @@ class Findings:
         parts, quick = [], quickly_pooled(self.study)
         for slow in (False, True):
             if names := [name for name in measures if (name not in quick) == slow]:
-                folds = self.sample if self.pools_a_sample(names[0]) else self.folds
-                runs = pooled_runs(self.study, folds, from_scores=slow)
-                parts.append(means_by(with_method(runs), keys, names))
+                parts.append(means_by(with_method(self._pooled_runs(names[0])), keys, names))
         return pd.concat(parts, axis="columns")
+
+    def _pooled_runs(self, measure: str) -> pd.DataFrame:
+        """With this measure, and all that are pooled in the same way."""
+        folds = self.sample if self.pools_a_sample(measure) else self.folds
+        return pooled_runs(self.study, folds, from_scores=measure not in quickly_pooled(self.study))
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
         """The `summary` of each contender, best first. Costs have the trivial policies too."""
-        ranking = self.summary([self.by], [self.measure])[self.measure]
+        ranking = self.ranked_summary([self.by])
         if self.question.of_cost:
             policies = self.summary([self.by], list(POLICIES.values()))
             for name, column in POLICIES.items():
@@ -128,7 +180,7 @@ class Findings:
     @cached_property
     def by_set(self) -> pd.DataFrame:
         """The `summary` of each contender on each data set."""
-        return self.summary(["dataset", self.by], [self.measure])[self.measure]
+        return self.ranked_summary(["dataset", self.by])
 
     @cached_property
     def set_means(self) -> pd.DataFrame:
@@ -148,7 +200,8 @@ class Findings:
     def splits(self) -> pd.DataFrame:
         """Each contender's one value on each split, where it has one."""
         keys = ["dataset", *SPLIT, self.by]
-        rows = self.uncertainty.each_fold_once(self.folds)
+        rows = self.compared[self.compared[self.by].isin(self.contenders)]
+        rows = self.uncertainty.each_fold_once(rows)
         return rows.groupby(keys, sort=False)[self.measure].mean().dropna().reset_index()
 
     @property

@@ -70,6 +70,8 @@ def _defined(found: Findings) -> str:
 
 def _ranking(found: Findings) -> TableBlock:
     frame = _with_counts(found.ranking)[[found.measure, "defined", "pooled"]]
+    if found.ranks_pooled:
+        frame = frame.drop(columns="pooled")
     if len(found.datasets) > _MOST_SETS_LISTED and len(found.contenders) > 1:
         ranks = found.set_means.rank(
             axis=1, method="min", ascending=not found.question.higher_is_better
@@ -77,7 +79,8 @@ def _ranking(found: Findings) -> TableBlock:
         frame["best_on"] = (ranks == 1).sum().reindex(frame.index, fill_value=0)
     if found.groups is not None:
         frame["group"] = found.groups.astype("Int64")
-    headings = {found.measure: "Mean", "defined": _defined(found), "best_on": "Sets won"}
+    value = "Pooled" if found.ranks_pooled else "Mean"
+    headings = {found.measure: value, "defined": _defined(found), "best_on": "Sets won"}
     headings["group"] = "Scott-Knott"
     return table_of("ranking", _heading(found), frame.reset_index(), headings)
 

@@ -26,7 +26,10 @@ LEAST_UNITS = math.ceil(math.log2(2 / ALPHA))
 
 
 class OverFolds:
-    """Resampled folds, corrected for their overlap. `folds` are the study's paired ones."""
+    """Resampled folds, corrected for their overlap. `folds` are the study's paired ones.
+
+    `compared` has the values that a data set's contenders are ranked by.
+    """
 
     has_resamples = True
     splits_differ = True
@@ -34,8 +37,10 @@ class OverFolds:
     # What tests of ranks count once: `unit` for Wilcoxon's, and `ranked_unit` for Friedman's.
     unit = ranked_unit = "data set"
 
-    def __init__(self, study: "StudyResults", folds: pd.DataFrame, question: Question) -> None:
-        self._study, self._folds, self._question = study, folds, question
+    def __init__(
+        self, study: "StudyResults", folds: pd.DataFrame, compared: pd.DataFrame, question: Question
+    ) -> None:
+        self._study, self._folds, self._compared, self._question = study, folds, compared, question
 
     @property
     def obstacle(self) -> str:
@@ -92,7 +97,7 @@ class OverFolds:
     @cached_property
     def ranked_units(self) -> pd.DataFrame:
         """Each contender's mean in each `ranked_unit`, which the column `dataset` names."""
-        return self._means(self._folds, ["dataset"])
+        return self._means(self._compared, ["dataset"])
 
     @cached_property
     def units(self) -> pd.DataFrame:
@@ -194,7 +199,7 @@ class OverProjects(OverUnits):
 
     @cached_property
     def ranked_units(self) -> pd.DataFrame:
-        by_set = self._means(self._folds, ["dataset"])
+        by_set = self._means(self._compared, ["dataset"])
         sets = self._study.datasets.set_index("dataset").reindex(columns=["project"])
         projects = by_set["dataset"].map(sets["project"].dropna().to_dict())
         named = projects.astype(object).where(projects.notna(), by_set["dataset"])
@@ -212,9 +217,11 @@ class OverPeriods(OverUnits):
         return periods.assign(dataset=periods.groupby(["dataset", "fold"]).ngroup())
 
 
-def uncertainty_of(study: "StudyResults", folds: pd.DataFrame, question: Question) -> OverFolds:
+def uncertainty_of(
+    study: "StudyResults", folds: pd.DataFrame, compared: pd.DataFrame, question: Question
+) -> OverFolds:
     kinds = {"folds": OverFolds, "rows": OverRows, "projects": OverProjects, "periods": OverPeriods}
-    return kinds[study.validation.tested_over](study, folds, question)
+    return kinds[study.validation.tested_over](study, folds, compared, question)
 
 
 def estimate_over_rows(

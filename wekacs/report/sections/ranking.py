@@ -32,12 +32,15 @@ def overall(found: Findings) -> list[Block]:
         pd.Index([name for name, _ in rows]),
         list(INTERVAL),
     )
+    if found.is_uneven:
+        # They are as wide as the folds make them, around the value that ranks.
+        ends = ends.add(ranking[found.measure] - ends.mean(axis="columns"), axis="index")
     has_intervals = bool(ends.notna().any(axis=None))
     drawn = has_intervals or question.of_cost
     rest = [name for name in ranking if name not in (found.measure, *_COUNTS)]
     columns = [found.measure, *(INTERVAL if drawn else []), *rest, *_COUNTS]
     ranking = ranking.join(ends)[columns].reset_index()
-    ordered = f"Mean {question.term}, {question.order}.{captions.averaging(found)}"
+    ordered = f"{captions.ranked_value(found)}, {question.order}.{captions.averaging(found)}"
     caption = ordered + captions.pooling(found, [found.measure])
     if question.of_cost:
         caption += " Savings are over the better trivial policy at each data set and ratio."
@@ -71,10 +74,12 @@ def _interval(found: Findings, name: str, rows: pd.DataFrame) -> tuple[float, fl
 def _by_learner(found: Findings) -> list[Block]:
     if found.by != "technique" or not found.averaged:
         return []
-    pairs = found.leading.summary(["technique", "learner"], [found.measure])[found.measure]
+    pairs = found.leading.ranked_summary(["technique", "learner"])
     wide = _spread(pairs[found.measure]).sort_index(axis="columns")
     question = found.question
-    caption = f"Mean {question.term} with each learner. The {question.best} is bold."
+    caption = (
+        f"{captions.ranked_value(found.leading)} with each learner. The {question.best} is bold."
+    )
     wide = wide.reindex(pd.Index(found.contenders, name="technique"))
     name = _named(found, "learner")
     table = best_in_bold(name, caption, wide, "index", question.higher_is_better)
@@ -90,7 +95,7 @@ def _by_set(found: Findings) -> list[Block]:
     if len(found.datasets) < 2 or not found.contenders:
         return []
     question, name = found.question, _named(found, "dataset")
-    caption = f"Mean {question.term} on each data set.{captions.averaging(found)}"
+    caption = f"{captions.ranked_value(found)} on each data set.{captions.averaging(found)}"
     means = mean_by(found, "dataset").T.rename_axis("dataset")
     bold = f"{caption} The {question.best} is bold."
     table = best_in_bold(name, bold, means, "columns", question.higher_is_better, len(means) > 20)
@@ -112,7 +117,7 @@ def _by_set(found: Findings) -> list[Block]:
 
 def figure_by_set(found: Findings) -> Figure:
     question, means = found.question, found.set_means.dropna(how="all")
-    caption = f"Mean {question.term} on each data set.{captions.averaging(found)}"
+    caption = f"{captions.ranked_value(found)} on each data set.{captions.averaging(found)}"
     if len(found.contenders) <= rank_plots.MOST_DOTS:
         drawing = partial(rank_plots.dots_by_set, means, question.axis)
     else:

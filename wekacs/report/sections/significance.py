@@ -6,6 +6,7 @@ import pandas as pd
 
 from wekacs import analysis
 from wekacs.analysis.effect_groups import FORMS
+from wekacs.analysis.frames import SPLIT
 from wekacs.base.words import in_words
 from wekacs.documents.blocks import Block, Figure, Notice, Paragraph, Section
 from wekacs.documents.wording import count, p_clause
@@ -29,7 +30,9 @@ def section(found: Findings, *, brief: bool = False) -> Section:
     blocks: list[Block] = []
     if len(found.contenders) < 2:
         return Section("Significance", blocks)
-    resampled = found.uncertainty.has_resamples and len(found.splits) > len(found.contenders)
+    folds = found.uncertainty.each_fold_once(found.folds).dropna(subset=found.measure)
+    splits = folds.drop_duplicates(["dataset", *SPLIT, found.by])
+    resampled = found.uncertainty.has_resamples and len(splits) > folds[found.by].nunique()
     blocks += [] if brief else [Notice(_advice(found), "Which test to trust.")]
     blocks += fold_tests.ttests(found) if resampled else []
     blocks += (
@@ -85,6 +88,7 @@ def _wilcoxon(found: Findings) -> list[Block]:
 
 def _friedman(found: Findings) -> list[Block]:
     rows, unit = found.uncertainty.ranked_units, found.uncertainty.ranked_unit
+    rows = rows[rows[found.by].isin(found.contenders)]
     present = rows.groupby("dataset")[found.by].transform("size")
     every, rows = rows["dataset"].nunique(), rows[present == len(found.contenders)]
     if rows["dataset"].nunique() < 2:
@@ -143,7 +147,7 @@ def _scott_knott(found: Findings) -> list[Block]:
         over += f", those in which every {question.noun}'s is defined"
     if found.group_form != "two-stage":
         values = found.splits.pivot(index=["run", "fold"], columns=found.by, values=found.measure)
-        over = count(len(values), "fold")
+        over = count(len(values), "pooled run" if found.ranks_pooled else "fold")
     version = f"Group 1 is the best. {FORMS[found.group_form]}"
     if not found.splits.duplicated(["dataset", found.by]).any():
         version += " Here a set has one value for each, so the first stage only ranks them."
