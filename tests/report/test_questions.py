@@ -117,7 +117,7 @@ def test_three_classes_and_no_positive_one_are_ranked_by_accuracy(tmp_path):
     study = wekacs.compare(data, learners="j48,ZeroR", techniques="none", **QUICK)
     assert "The learner with the highest accuracy is j48" in words(study)
     assert "ROC" not in wekacs.write_report(study).read_text("utf-8")
-    with pytest.raises(UsageError, match=r"no positive class.*--positive"):
+    with pytest.raises(UsageError, match=r"no positive class.*positive="):
         wekacs.write_report(study, measure="balance")
 
 
@@ -196,8 +196,8 @@ def test_a_set_with_more_folds_weighs_no_more(study, measure, tmp_path):
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        ({"measure": "cost"}, "no costs, so it cannot be ranked by cost.*--cost-ratios"),
-        ({"measure": "popt"}, "no effort column.*--effort COLUMN"),
+        ({"measure": "cost"}, "no costs, so it cannot be ranked by cost.*cost_ratios="),
+        ({"measure": "popt"}, "no effort column.*effort="),
         ({"measure": "acu"}, "Unknown measure 'acu'"),
         ({"by": "learners"}, "Did you mean 'learner'"),
     ],
