@@ -1,7 +1,6 @@
 """A table of several releases is validated by the next release."""
 
 import shlex
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -10,9 +9,10 @@ import wekacs
 from tests.advice.made_up import advisor
 from tests.advice.made_up import release as made_up
 from tests.released.support import command
+from tests.support import ROOT
 from tests.validation.sets import compare, frame, release, serials, spied
 
-CASES = Path(__file__).with_name("cases")
+CASES = ROOT / "tests" / "data"
 
 
 def stack(versions, name="shop"):
@@ -62,20 +62,20 @@ def test_the_advice_is_that_for_the_releases_apart():
 
 @pytest.mark.parametrize(
     ("name", "column", "scored", "metrics"),
-    [("stacked_releases", "Version", 11, 4), ("project_and_version", "version", 1, 2)],
+    [
+        ("defaults/stacked_releases", "Version", 11, 4),
+        ("meaning/project_and_version", "version", 1, 2),
+    ],
 )
 def test_a_file_needs_no_validation_and_its_command_repeats_it(
     name, column, scored, metrics, tmp_path
 ):
     line = f"wekacs compare {shlex.quote(str(CASES / name))}.csv --runs 1 --folds 3"
     line += " --techniques none,rus --cost-ratio 10 --no-report"
-    line += (
-        f" --release-column {column} --ignore "
-        f"{'project' if scored == 1 else shlex.quote('File Name')}"
-    )
     printed = " ".join(command(line, tmp_path).split())
     assert f"stacks releases in column '{column}'" in printed
     assert "--folds 3 is not used" in printed
+    assert f"In {name.partition('/')[2]}, column" in printed
     study = wekacs.open_study(tmp_path / "results")
     assert (study.folds["dataset"].nunique(), len(study.folds)) == (scored, 2 * scored)
     assert set(study.datasets["attributes"]) == {metrics}

@@ -1,7 +1,6 @@
 """Copies of a row, as oversampling leaves them, are not scored by a model of each other."""
 
 import shlex
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,10 @@ import pytest
 import wekacs
 from tests.released.support import command
 from tests.report.views import summary
+from tests.support import ROOT
 from tests.validation.sets import compare, frame, release, scored_serials, serials, spied
 
-OVERSAMPLED = Path(__file__).with_name("cases") / "oversampled.csv"
+OVERSAMPLED = ROOT / "tests" / "data" / "defaults" / "oversampled.csv"
 
 
 def oversampled():

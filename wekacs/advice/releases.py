@@ -58,6 +58,10 @@ class Releases:
         """From files, folders, catalogue names, Datasets or DataFrames."""
         sources = {each.origin or id(each.given): each for each in sources_of(given)}
         tables = [(source, source.read(reading)) for source in sources.values()]
+        # A whole table shows more of its columns than one of its releases does.
+        tables = [
+            (each, ready_to_learn(data) if data.roles.release else data) for each, data in tables
+        ]
         notes = [stacking_note(data) for _, data in tables if data.roles.release is not None]
         sets, left_out = unstacked(tables)
         return replace(cls._of(sets, positive), unstacking=(*notes, *left_out))

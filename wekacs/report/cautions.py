@@ -69,7 +69,7 @@ def stored_findings(details: Details) -> list[Finding]:
     for finding in (Finding(**each) for each in details.findings):
         alike.setdefault(str(finding._replace(dataset="")), []).append(finding)
     return [
-        group[0]._replace(dataset=in_words(each.dataset for each in group))
+        group[0]._replace(dataset=in_words(dict.fromkeys(each.dataset for each in group)))
         for group in alike.values()
     ]
 
