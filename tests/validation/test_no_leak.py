@@ -83,6 +83,18 @@ def test_dates_have_a_gap_of_90_days_unless_told_otherwise(tmp_path):
         compare([data, release(1, "ant", 1, time="serial")], "time")
 
 
+@pytest.mark.parametrize("ticks", [1, 1000])
+def test_times_that_count_from_1970_have_the_gap_of_dates(ticks):
+    when = (1_500_000_000 + 10 * 86_400 * np.arange(ROWS)) * ticks
+    data = release(0, table=frame(0).assign(when=when), name="dated", target="bugs", time="when")
+    study = compare(data, "time:2")
+    assert study.folds["train_rows"].tolist() == [11, 31]
+    assert study.details.validation == f"time:2+gap={90 * 86_400 * ticks}"
+    other = release(1, name="other", table=dated().frame, target="bugs", time="when")
+    with pytest.raises(wekacs.UsageError, match="written alike only in dated"):
+        compare([data, other], "time")
+
+
 def test_next_release_trains_on_earlier_releases_of_the_same_project():
     ant1, ant2, ant3, bee1, _, _ = sets = releases()
     shuffled = [sets[at] for at in (2, 0, 4, 5, 1, 3)]

@@ -14,13 +14,14 @@ from wekacs.base.errors import DataError, UsageError, ValidationWarning, warn
 from wekacs.base.option_names import option
 from wekacs.base.words import in_words
 from wekacs.data import as_floats, kind_of
+from wekacs.data.checks.numbering import ticks_a_second
 from wekacs.data.kinds import Floats, Ints, number_text
 from wekacs.validation.validation import Fold, Subject, signature_of
 from wekacs.validation.within_set import Parts, WithinSet
 
 _MILLISECONDS = {"h": 3_600_000, "d": 86_400_000, "w": 604_800_000}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?)([hdw])")
-_AUTO, _USUAL_GAP = "auto", "90d"
+_AUTO, _USUAL_DAYS = "auto", 90
 
 
 class _Period(NamedTuple):
@@ -73,19 +74,22 @@ class TimeOrder(WithinSet):
         if self.gap != _AUTO:
             return self, []
         gapless = replace(self, gap=0)
-        dated = [each.name for each in sets if _has_dates(each)]
+        gaps = {each.name: _usual_gap(each) for each in sets}
+        dated = [name for name, gap in gaps.items() if gap]
         if not dated:
             return gapless, [
                 "The times are numbers of no known unit, so there is no gap. If labels took time "
                 f"to be known, give one in that unit: {_spelt(replace(self, gap=1000))}."
             ]
-        if len(dated) < len(sets):
+        usual = gaps[dated[0]]
+        if len(alike := [name for name in dated if gaps[name] == usual]) < len(gaps):
+            how = "dates" if alike == dated else "written alike"
             raise UsageError(
-                f"The times are dates only in {in_words(dated)}, so no one gap suits all the sets. "
+                f"The times are {how} only in {in_words(alike)}, so no one gap suits all the sets. "
                 f"Study those apart, or do without a gap: {_spelt(gapless)}."
             )
-        return replace(self, gap=_USUAL_GAP), [
-            f"Rows of the last {_USUAL_GAP} before a period do not train, as their labels would "
+        return replace(self, gap=usual), [
+            f"Rows of the last {_USUAL_DAYS}d before a period do not train, as their labels would "
             f"not yet be known. To train on them too: {_spelt(gapless)}."
         ]
 
@@ -147,6 +151,13 @@ class TimeOrder(WithinSet):
                 needs = "dates, so give the gap a unit, as in time+gap=90d"
             raise UsageError(f"{subject.name}: column {subject.data.time!r} holds {needs}.")
         return float(duration[1]) * _MILLISECONDS[duration[2]] if duration else float(self.gap)
+
+
+def _usual_gap(subject: Subject) -> int | str:
+    """0 for numbers of no known unit."""
+    if _has_dates(subject):
+        return f"{_USUAL_DAYS}d"
+    return _USUAL_DAYS * _MILLISECONDS["d"] // 1000 * (ticks_a_second(_times(subject)) or 0)
 
 
 def _spelt(scheme: TimeOrder) -> str:

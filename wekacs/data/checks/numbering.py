@@ -9,7 +9,7 @@ _DAYS = {"date", "datetime", "day", "created", "committed", "updated", "opened",
 _TIMES = _DAYS | {"time", "timestamp", "year", "month", "ts", "epoch"}
 _YEARS = (1970, 2100)
 # From 1989 to 2039 in seconds since 1970, and in thousandths of them down to nanoseconds.
-_EPOCHS = [(6e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]
+_EPOCHS = {unit: (6e8 * unit, 2.2e9 * unit) for unit in (1, 10**3, 10**6, 10**9)}
 # A spreadsheet's days: from 1970 to 2100.
 _SERIALS = (25569, 73051)
 # What follows the month in 202412, 20241231, 202412312359 and 20241231235959.
@@ -35,7 +35,7 @@ def _are_dates(name: str, values: Floats, of_defects: bool) -> bool:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if not _YEARS[0] <= low <= high < np.inf:
         return False
-    spans = [*_EPOCHS, *[_YEARS] * (is_timed and of_defects), *[_SERIALS] * is_dated]
+    spans = [*_EPOCHS.values(), *[_YEARS] * (is_timed and of_defects), *[_SERIALS] * is_dated]
     if any(first <= low and high <= last for first, last in spans):
         return True
     for unit in _AFTER_MONTH:
@@ -43,6 +43,14 @@ def _are_dates(name: str, values: Floats, of_defects: bool) -> bool:
             months = values // unit % 100
             return columns.is_whole(values) and not ((months < 1) | (months > 12)).any()
     return False
+
+
+def ticks_a_second(times: Floats) -> int | None:
+    """How many of their unit make a second, if these times count from 1970."""
+    fitting = (
+        unit for unit, (low, high) in _EPOCHS.items() if ((low <= times) & (times <= high)).all()
+    )
+    return next(fitting, None)
 
 
 def are_running(values: Floats) -> bool:
