@@ -29,6 +29,22 @@ def test_a_named_column_of_releases_is_ordered_and_not_learned_from(names):
     assert found.positions.tolist() == [1, 1, 2, 2, -1, -1, 0, 0]
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("1.1", "1.2", "1.9", "1.10", "1.11", "2"),
+        ("1.12", "1.11", "1.10", "1.9"),
+        ("1.1", "1.9", "2.1"),
+        ("1.9", "1.1", "1.5"),
+    ],
+)
+def test_the_order_of_the_rows_tells_a_number_1_10_from_1_1(names):
+    rows = [*np.repeat(names, 2), "nan"]
+    found = stacked_releases(pd.Series(list(map(float, rows))))
+    assert [[*found.names, "nan"][at] for at in found.positions] == rows
+    assert found.names == sorted(names, key=lambda name: list(map(int, name.split("."))))
+
+
 def test_one_release_is_no_stack_and_unordered_ones_are_refused():
     assert read_text(stacked("1.0"), release_column="drop").roles.release is None
     with pytest.raises(wekacs.UsageError, match="Nothing tells the order"):

@@ -1,5 +1,6 @@
 """A set's place in a project's history, and its columns of effort, time and releases."""
 
+import itertools
 import math
 import numbers
 from collections.abc import Collection
@@ -31,7 +32,9 @@ def stacked_releases(column: pd.Series) -> StackedReleases:
     """The releases in a column such as `Roles.release`. Raises UsageError if they have no order."""
     held = as_nominal(column).cat.remove_unused_categories()
     # Also numbers go by their text, since version 1.11 follows 1.9.
-    labels = held.cat.categories.tolist()
+    labels, codes = held.cat.categories.tolist(), codes_of(held)
+    if kind_of(column) == "numeric":
+        labels, codes = _with_lost_zeros(labels, codes)
     ranks = release_ranks(labels)
     if ranks is None:
         raise UsageError(
@@ -39,7 +42,32 @@ def stacked_releases(column: pd.Series) -> StackedReleases:
             f"{in_words(labels)}. Write them as versions, as dates or as numbers."
         )
     names = dict(sorted(zip(ranks, labels, strict=True)))
-    return StackedReleases(list(names.values()), np.array([*ranks, -1], np.int32)[codes_of(held)])
+    return StackedReleases(list(names.values()), np.array([*ranks, -1], np.int32)[codes])
+
+
+def _with_lost_zeros(labels: list[str], codes: Ints) -> tuple[list[str], Ints]:
+    """As a number, version 1.10 is 1.1. The rows show it, if they go from release to release."""
+    known = np.flatnonzero(codes >= 0)
+    is_start = np.diff(codes[known], prepend=-1) != 0
+    if np.count_nonzero(is_start) > 2 * len(labels):
+        return labels, codes
+    read = [labels[code] for code in codes[known][is_start]]
+    meant = read[:1] + [
+        f"{each}0" if _is_next_to(before, f"{each}0") else each
+        for before, each in itertools.pairwise(read)
+    ]
+    ranks = release_ranks(meant) if meant != read else None
+    if ranks is None or set(np.diff(ranks)) not in ({1}, {-1}):
+        return labels, codes
+    places = np.full(len(codes), -1, np.int32)
+    places[known] = is_start.cumsum() - 1
+    return meant, places
+
+
+def _is_next_to(one: str, other: str) -> bool:
+    (major, _, minor), (other_major, _, other_minor) = one.partition("."), other.partition(".")
+    are_minor = major == other_major and minor.isdecimal() and other_minor.isdecimal()
+    return are_minor and abs(int(minor) - int(other_minor)) == 1
 
 
 def set_history(data: Dataset, options: Options, source: str, as_labels: Collection[str]) -> None:
