@@ -27,12 +27,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::wekacs.base.errors.ColumnWarnin
 
 
 @pytest.fixture(autouse=True)
-def _as_flags():
-    with on_the_command_line():
-        yield
-
-
-@pytest.fixture(autouse=True)
 def _remedies_as_flags():
     with on_the_command_line():
         yield
@@ -608,3 +602,12 @@ def test_a_one_hot_family_is_not_one_column_per_issue(family, levels, random):
 def test_a_trait_of_the_few_worst_files_is_no_cut_of_their_count(random):
     bugs = np.append(random.poisson(0.4, 3000), [20, 25])
     assert outcome_of(q=(bugs > 10).astype(int), noc=random.poisson(1, len(bugs)), bug=bugs) == []
+
+
+def test_a_regressor_of_a_density_does_not_learn_from_the_count_behind_it():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"loc": random.integers(10, 900, ROWS), "bugs": random.poisson(0.4, ROWS)})
+    frame["bug_density"] = frame["bugs"] / frame["loc"]
+    data = wekacs.read(frame, target="bug_density")
+    assert list(ready_to_learn(data, as_number=True).X) == ["loc"]
+    assert list(wekacs.read(frame, target="bug_density", keep="bugs").X) == ["loc", "bugs"]

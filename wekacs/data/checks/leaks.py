@@ -14,6 +14,7 @@ from wekacs.base.words import named
 from wekacs.data.checks import columns, combinations, names, thresholds
 from wekacs.data.checks.columns import Codes, View
 from wekacs.data.checks.overlap import Overlap
+from wekacs.data.classes import count_labels
 from wekacs.data.finding import Finding, Found, options
 from wekacs.data.identifiers import FEW_LABELS
 from wekacs.data.kinds import Floats, Mask, as_floats, kind_of
@@ -43,7 +44,7 @@ def check(view: View) -> Iterator[Finding]:
         )
         if is_quantity or not any(_is_named(view, name) for name in view.open):
             return
-    if not view.open or (classes := view.classes) is None:
+    if not view.open or (classes := _classes(view)) is None:
         return
     if classes.hasnans:
         yield from check(View(data.take(classes.notna().to_numpy())))
@@ -77,6 +78,14 @@ def check(view: View) -> Iterator[Finding]:
         found = [name for name in rest if name in agreeing]
         if found := found or combinations.giving_away(rest, faulty):
             yield _finding(Found.LEAK, view, found)
+
+
+def _classes(view: View) -> pd.Series | None:
+    """A number that can be no class, such as a density of defects, is judged as none or some."""
+    is_of_defects = kind_of(view.target) == "numeric" and names.is_of_defects(view.data.target)
+    if view.classes is None and is_of_defects and view.target.min() == 0:
+        return pd.Series(count_labels(view.target))
+    return view.classes
 
 
 def _finding(kind: Found, view: View, found: list[str]) -> Finding:
