@@ -55,7 +55,7 @@ def test_one_scheme_shows_wekas_own_help():
 @pytest.mark.parametrize(
     ("learner", "said"),
     [
-        ("ADTree", r"`wekacs packages install alternatingDecisionTrees`.*`--weka 3\.6\.14`"),
+        ("ADTree", r"`wekacs packages install alternatingDecisionTrees`.*weka=.3\.6\.14."),
         ("weka.classifiers.meta.MetaCost", "`wekacs packages install metaCost`"),
         ("SMOTE+j48", "`wekacs packages install SMOTE`"),
         ("FilteredClassifier -F SMOTE", "`wekacs packages install SMOTE`"),

@@ -17,7 +17,10 @@ import wekacs
 from tests.data.helpers import DEFAULTS, FORMATS, assert_same, read_text, rows_of, zipped
 from wekacs.data.formats.sheet_xml import ods_outlines
 
-pytestmark = pytest.mark.filterwarnings("error::wekacs.WekacsWarning")
+# The tables have a column of dates, which reading sets aside.
+pytestmark = pytest.mark.filterwarnings(
+    "error::wekacs.WekacsWarning", "ignore:.*\\(dates\\) is an identifier:wekacs.ColumnWarning"
+)
 
 CSV = """file,changed,loc,ratio,ok,class
 Zoë.c,2024-01-02,1200,0.5,True,no
@@ -323,7 +326,7 @@ def test_parquets_own_types():
         [7, 0.1, 7, 1.25, "2020-01-01T10:00:00", 90, "y"],
         [9, *[None] * 5, "n"],
     ]
-    assert (data.target, data.identifiers) == ("class", ("ticket",))
+    assert (data.target, data.identifiers) == ("class", ("ticket", "zoned"))
 
 
 def test_parquet_lists_are_refused_or_ignored():

@@ -16,6 +16,8 @@ NAMES, COMMANDS = (
     }
     for part in ("names", "commands")
 )
+# CHANGELOG.md has the argument that gives the old result.
+CHANGED_DEFAULTS = {"wekacs.AdaC2": "start", "wekacs.CSB2": "start", "wekacs.save_model": "format"}
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +33,8 @@ def commands():
 @pytest.mark.parametrize(("release", "name"), NAMES)
 def test_a_public_name_takes_what_it_took(release, name, names):
     found = interface.breaks(NAMES[release, name], names.get(name))
-    on_purpose = ["changed the default of start"] if name.endswith(("AdaC2", "CSB2")) else []
-    assert found == on_purpose
+    changed = CHANGED_DEFAULTS.get(name)
+    assert found == ([f"changed the default of {changed}"] if changed else [])
 
 
 @pytest.mark.parametrize(("release", "line"), COMMANDS)
