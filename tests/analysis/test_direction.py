@@ -46,10 +46,10 @@ def test_a_measure_is_known_by_its_usual_names(name, best, scores):
         ),
     ],
 )
-def test_an_unknown_measure_takes_a_direction_and_warns_without_one(first, scores):
+def test_an_unknown_measure_takes_a_direction_and_stops_without_one(first, scores):
     own = scores.rename(columns={"f1": "merit"})
-    with pytest.warns(WekacsWarning, match="does not know the measure 'merit'"):
-        assert first(own, measure="merit") == "weak"
+    with pytest.raises(UsageError, match="does not know the measure 'merit'"):
+        first(own, measure="merit")
     assert first(own, measure="merit", higher_is_better=True) == "strong"
     assert first(scores, measure="f1", higher_is_better=False) == "weak"
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import wekacs
-from wekacs import J48, DataError, UsageError, WekacsWarning
+from wekacs import J48, DataError, UsageError
 
 TRAINING = [wekacs.Weighting, wekacs.AdaCost, wekacs.AdaC2]
 
@@ -41,7 +41,7 @@ def test_threshold_decides_by_the_cost_of_the_row_being_predicted(old, new, tmp_
 
 def test_a_severity_column_can_be_kept_from_the_learner(old):
     X = old.X.assign(severity=np.where(old.y == "fp", 5, np.nan))
-    with pytest.warns(WekacsWarning, match="'severity' is learned from and reveals the class"):
+    with pytest.raises(wekacs.DataError, match="'severity' is learned from and reveals the class"):
         wekacs.Weighting(miss_cost="severity").fit(X, old.y)
     model = wekacs.Weighting(miss_cost="severity", drop_miss_cost=True).fit(X, old.y)
     flat = wekacs.Weighting(cost=5).fit(old.X, old.y)

@@ -17,11 +17,10 @@ def test_a_count_of_defects_left_in_x_is_refused():
         wekacs.J48().fit(data.frame, data.y)
 
 
-def test_labels_worked_out_from_a_column_get_a_warning():
+def test_the_column_that_the_labels_were_worked_out_from_is_refused():
     frame = X.assign(large=FAULTY)
-    with pytest.warns(WekacsWarning, match="'large'.*reveals the class"):
-        model = wekacs.J48().fit(frame, frame["large"].map({True: "a", False: "b"}))
-    assert model.classes_.tolist() == ["a", "b"]
+    with pytest.raises(DataError, match=r"'large'.*reveals the class"):
+        wekacs.J48().fit(frame, frame["large"].map({True: "a", False: "b"}))
 
 
 def test_numbers_that_pandas_left_as_text_get_a_warning():

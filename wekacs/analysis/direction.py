@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wekacs.base.errors import UsageError, ValidationWarning, warn
+from wekacs.base.errors import UsageError
 from wekacs.measures.names import known_direction
 
 
@@ -15,9 +15,8 @@ def lower_is_better(folds: pd.DataFrame, measure: str, higher_is_better: bool | 
         by_name = known_direction(measure)
         higher_is_better = folds.attrs.get("higher_is_better", {}).get(measure, by_name)
     if higher_is_better is None:
-        warn(
-            ValidationWarning,
-            f"wekacs does not know the measure {measure!r}, and ranks the lowest first, as for a "
-            "cost. Say which way it goes with higher_is_better=True or False.",
+        raise UsageError(
+            f"wekacs does not know the measure {measure!r}. Say which way it goes with "
+            "higher_is_better=True or False."
         )
     return not higher_is_better

@@ -18,7 +18,10 @@ _OPPOSITES = {
     for yes, no in (("true", "false"), ("yes", "no"), ("y", "n"))
     for case in (str.lower, str.upper, str.title)
 }
-_AS_A_NUMBER = "To predict the number, choose a regressor such as M5P."
+_AS_A_NUMBER = (
+    "To predict the number, choose a regressor such as M5P in `compare` or `evaluate`, or fit a "
+    "WekaRegressor."
+)
 
 
 def class_column(column: pd.Series, numbers: Sequence[float] | None = None) -> pd.Series:

@@ -390,10 +390,7 @@ def _check_not_the_class(column: pd.Series, classes: pd.Categorical) -> None:
     ):
         raise DataError(f"X still holds the class column {column.name!r}. Drop it.")
     if (pd.factorize(given)[0] == pd.factorize(wanted)[0]).all():
-        warn(
-            ColumnWarning,
-            f"Column {column.name!r} has y's name and reveals the class, yet is learned from.",
-        )
+        raise DataError(f"Column {column.name!r} has y's name and reveals the class. Drop it.")
 
 
 def _is_flat_list(values: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import numpy.typing as npt
 
-from wekacs.base.errors import ColumnWarning, UsageError, warn
+from wekacs.base.errors import DataError, UsageError
 from wekacs.base.option_names import worded
 from wekacs.costs import Cost
 from wekacs.costs.by_row import checked_factors
@@ -160,9 +160,8 @@ def _miss_factors(training: Training, column: str | None, given: Any, positive: 
         values = training.data.frame[column]
         positives, others = values[labels == positive], values[(labels != positive) & (labels >= 0)]
         if others.nunique(dropna=False) == 1 and not np.isin(positives, others).any():
-            warn(
-                ColumnWarning,
+            raise DataError(
                 f"The cost column {column!r} is learned from and reveals the class. Leave it out "
-                f"with {worded(command_line='--ignore', python='drop_miss_cost=True')}.",
+                f"with {worded(command_line='--ignore', python='drop_miss_cost=True')}."
             )
     return checked_factors(given, column, labels == positive)
