@@ -1,15 +1,18 @@
 """What each name in a store stands for, so that only equal methods share results."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from wekacs.base.errors import WekacsError
-from wekacs.learners import parse_learner
+from wekacs.learners import Learner, parse_learner
 from wekacs.study.plan import StudyPlan
 from wekacs.study.store.writing import StoreWriter
-from wekacs.techniques import parse_technique
+from wekacs.techniques import Technique, parse_technique
+from wekacs.techniques.balanced import unbalanced
+from wekacs.techniques.own import Own
 from wekacs.techniques.spelling import technique_key
 from wekacs.techniques.user_lists import Named
 
@@ -28,7 +31,8 @@ class MethodKeys:
         self.changed: list[str] = []
         learners, techniques = zip(*plan.methods, strict=True)
         self._learners = self._bind("learner", learners, plan.key_of, parse_learner)
-        self._techniques = self._bind("technique", techniques, technique_key, parse_technique)
+        key_of = functools.partial(_technique_key, learners)
+        self._techniques = self._bind("technique", techniques, key_of, parse_technique)
 
     def of(self, learner: str, technique: str) -> tuple[str, str]:
         return self._learners[learner], self._techniques[technique]
@@ -74,3 +78,10 @@ class MethodKeys:
         self._store.rename_results(kind, name, aside)
         self._store.put_name(kind, aside, key)
         return aside
+
+
+def _technique_key(learners: Iterable[Named[Learner]], technique: Technique) -> str:
+    """Under the plain key, a learner that takes no weights ignored those of a user's technique."""
+    is_own = type(unbalanced(technique)) is Own
+    resamples = is_own and not all(each.part.takes_weights for each in learners)
+    return technique_key(technique) + " resampling" * resamples

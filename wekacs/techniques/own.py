@@ -25,6 +25,7 @@ class _GuardedLearner(Learner):
     """A learner for the user's code, which may make a bad sample or change one after the fit."""
 
     inner: Learner
+    random: Random
 
     @property
     def takes_weights(self) -> bool:
@@ -43,7 +44,8 @@ class _GuardedLearner(Learner):
             )
         if not weights.any():
             raise DataError("The sample has no rows, or none with a weight above 0.")
-        return self.inner.fit(Sample(sample.table, sample.rows.copy(), labels, weights), seed)
+        rows = Sample(sample.table, sample.rows.copy(), labels, weights)
+        return fit_by_weight(self.inner, rows, self.random, seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,8 @@ class Own(Technique):
         # Copies, since other evaluations train on the same arrays.
         rows = sample.take(np.arange(len(sample)))
         own_costs = Costs(costs.matrix.copy(), costs.positive)
-        trained = own_copy(self.given).train(_GuardedLearner(learner), rows, own_costs, seed)
+        guarded = _GuardedLearner(learner, Random(seed))
+        trained = own_copy(self.given).train(guarded, rows, own_costs, seed)
         if isinstance(trained, LeastCost) and not self.uses_costs:
             raise UsageError(
                 f"{self.description} decides by the costs, so uses_costs cannot be False."

@@ -93,8 +93,10 @@ def packaged_twin(class_name: str, balanced: bool, *options: str) -> WekaTwin:
     return WekaTwin(class_name, (*(["-balance"] if balanced else []), *options), packaged=True)
 
 
-def fit_by_weight(learner: Learner, sample: Sample, random: Random) -> Model:
+def fit_by_weight(
+    learner: Learner, sample: Sample, random: Random, seed: int | None = None
+) -> Model:
     """Fit so that unequal weights count: a learner that takes none gets a weighted resample."""
     if learner.takes_weights or sample.has_equal_weights():
-        return learner.fit(sample)
-    return learner.fit(random.resample(sample))
+        return learner.fit(sample, seed)
+    return learner.fit(random.resample(sample), seed)
