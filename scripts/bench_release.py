@@ -37,7 +37,10 @@ def grid(source: Path) -> tuple[float, pd.DataFrame]:
             capture_output=True,
             check=True,
         )
-        return time.perf_counter() - started, pd.read_csv(Path(folder, "results", "folds.csv"))
+        seconds = time.perf_counter() - started
+        folds = pd.read_csv(Path(folder, "results", "folds.csv"))
+    # Where that was the default, the name leaves it out.
+    return seconds, folds.assign(technique=folds["technique"].str.removesuffix("+uniform-start"))
 
 
 def main() -> None:

@@ -18,7 +18,8 @@ from wekacs.techniques import Costs, Method, parse_technique
 
 GRID = {
     "learners": "j48,rf100",
-    "techniques": "none,weighting,rus,metacost,csb2,adac2,adacost-signed",
+    "techniques": "none,weighting,rus,metacost,csb2+uniform-start,adac2+uniform-start,"
+    "adacost-signed",
     "cost_ratios": "10,15,20,25,30,40,50",
 }
 SWEEP = {"learners": "j48", "techniques": "none,weighting,balanced"}

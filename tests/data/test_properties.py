@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import wekacs
 from tests.data.helpers import HEADER, assert_same, assert_weka_reads, read_text, rows_of, written
-from wekacs.data import write_csv
+from wekacs.data import as_dataset, write_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekacs.WekacsWarning")
 
@@ -78,7 +78,8 @@ def datasets(draw, texts=TEXTS, names=TEXTS, plain=False):
 def test_arff_gives_the_same_dataset_to_us_and_to_weka(data, repeats):
     data = data.take(np.tile(np.arange(len(data)), repeats))
     text = written(data)
-    back = read_text(text)
+    # Without the checks of the columns, which would set a column of dates aside.
+    back = as_dataset(io.BytesIO(text.encode()))
     back.date_formats.clear()
     assert_same(back, data)
     assert data.sparse_rows.any() == (back.sparse_rows is not None)

@@ -41,7 +41,7 @@ def test_estimators_and_files_under_another_weka(version, old, tmp_path):
     words = ("weka.classifiers.trees.J48", "-l", "m.model", "-T", "old.arff", "-p", 0)
     printed = cli("weka", "--weka-jar", jar, *words, cwd=tmp_path).stdout
     assert [line.split()[2][2:] for line in printed.splitlines() if ":" in line] == labels
-    with pytest.raises(DataError, match=f"saved under Weka {version}.*--weka-jar"):
+    with pytest.raises(DataError, match=f"saved under Weka {version}.*weka_jar="):
         wekacs.load_model(tmp_path / "m.wekacs")
     if version == "3.6.14":
         with pytest.raises(DataError, match="another Weka"):
