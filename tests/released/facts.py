@@ -235,7 +235,7 @@ def of_roles(data):
     with _warnings():
         wekacs.write(data, written)
         again = wekacs.read(io.StringIO(written.getvalue()))
-        folds = wekacs.compare(data, folds=2, **_SMALL_STUDY).folds
+        folds = wekacs.compare(data, folds=2, effort_order="mixed", **_SMALL_STUDY).folds
     return {
         "warned_of": [name for name in data.frame if any(repr(name) in each for each in messages)],
         "provenance_": without(model.provenance_, "wekacs", "java"),
@@ -247,7 +247,7 @@ def of_roles(data):
 def of_releases(releases):
     """Mined releases know the window of their labels."""
     with _warnings() as messages:
-        study = wekacs.compare(releases, validation="next-release", **_SMALL_STUDY)
+        study = wekacs.compare(releases, validation="next-release+windows=any", **_SMALL_STUDY)
     return {
         "overlap": any("overlap" in message for message in messages),
         "folds": plain(study.folds[["dataset", "trained_on", "tp", "fp", "popt"]]),

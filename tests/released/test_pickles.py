@@ -46,7 +46,7 @@ print(json.dumps(files))
 
 
 def is_readable(file):
-    """Whether the library whose objects it holds is here, and no older than the one that wrote."""
+    """Whether the library whose objects it holds is here, in a version that reads them."""
     release, library, _ = file.split("/")
     if library == "wekacs":
         return True
@@ -54,11 +54,14 @@ def is_readable(file):
         return False
     versions = importlib.import_module(library).__version__, frozen(release, "made-with")[library]
     here, there = (list(map(int, each.split(".")[: _SIGNIFICANT[library]])) for each in versions)
-    return here >= there
+    # scikit-learn's own pickles are for the version that wrote them.
+    return here >= there if library == "pandas" else here == there
 
 
 def having(key="facts"):
-    older = pytest.mark.skip(reason="pickled with a library that is older or absent here")
+    older = pytest.mark.skip(
+        reason="pickled with a library that is absent here, or of another version"
+    )
     return [
         pytest.param(file, marks=() if is_readable(file) else older)
         for file, case in PICKLES.items()
