@@ -16,7 +16,7 @@ COMMANDS = [
     "data info t.csv --target nothing",
     "convert t.csv t.arff",
     "evaluate t.arff --folds 2 --model",
-    "replay printed.txt t.arff",
+    "replay printed.txt t.arff --target nothing",
     "train t.csv --out model",
     "predict model t.csv --rules",
     "predict model t.csv --budget 5 --reasons",

@@ -57,13 +57,13 @@ class _Tree:
 
 def mine(request: MiningRequest, progress: Progress = lambda *_: None) -> MiningOutcome:
     suffixes = code_metrics.source_suffixes()
-    workers = Workers(request.jobs or usable_cores(), progress)
     with opened(request.repository) as repository:
         usual_name = f"{repository.name}/{repository.subfolder}".rstrip("/")
         project = printable(request.project or usual_name).strip()
         check_folder(request.out, project)
         sources, rule = Sources(request, repository, suffixes), FixRule(request, repository)
         tags = Tags(repository, request.tags)
+        workers = Workers(request.jobs or usable_cores(), progress)
 
         commits = read_commits(repository, sorted({repository.head, *tags.tips, *rule.listed}))
         head = [commit.hash for commit in commits].index(repository.head)
