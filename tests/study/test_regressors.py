@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import wekacs
 from tests.cluster import scheduler_in, workers
-from tests.support import cli
+from tests.support import cli, raw_file
 from wekacs.base.errors import ColumnWarning, DataError, UsageError
 from wekacs.report.findings import Findings
 from wekacs.report.question import question_of
@@ -63,6 +63,7 @@ def rmse_of(training, test):
     ],
 )
 def test_a_study_is_of_regressors_where_that_is_plain(data, options, learners, measure):
+    raw_file("machine-cpu.arff")
     plan = plan_of(data, **options)
     assert plan.method_names == [(each, "none") for each in learners]
     assert plan.measure == measure
@@ -97,6 +98,7 @@ def test_what_needs_labels_is_refused(options, named):
 
 
 def test_a_class_of_labels_is_refused():
+    raw_file("iris.arff")
     with pytest.raises(UsageError, match="the class 'class' of iris, which does not hold numbers"):
         plan_of("iris", measure="rmse")
 
@@ -142,6 +144,7 @@ def test_scikit_learns_regressors_and_splitters():
 
 
 def test_own_measures_and_equal_learners_come_from_the_store(tmp_path):
+    raw_file("machine-cpu.arff")
     worst = wekacs.Measure("worst", "Worst", False, lambda f: abs(f.actual - f.predicted).max())
     options = {"out": tmp_path, "report": False, **QUICK}
     wekacs.compare("machine-cpu", learners="M5P", **options)
@@ -201,6 +204,7 @@ def test_time_order_and_the_bootstrap():
 
 
 def test_a_toml_study_is_resumed_and_reported(tmp_path):
+    raw_file("machine-cpu.arff")
     toml, out = tmp_path / "study.toml", tmp_path / "out"
     toml.write_text('data = "machine-cpu"\nlearners = ["REPTree", "IBk"]\nmeasure = "mae"\n')
     study = wekacs.compare(toml, out=out, report=False, **QUICK)

@@ -88,6 +88,7 @@ def test_each_fold_has_the_experimenters_errors(validation, runs, is_awkward, aw
 
 
 def test_a_pooled_run_is_the_explorers_summary():
+    raw_file("machine-cpu.arff")
     study = wekacs.compare("machine-cpu", learners="M5P", runs=1, folds=3)
     reader = java_class("java.io.FileReader")(str(raw_file("machine-cpu.arff")))
     instances = java_class("weka.core.Instances")(reader)
