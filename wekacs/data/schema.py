@@ -1,6 +1,6 @@
 """What a model knows of its training table, and the one way that other data is read under it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self
 
@@ -145,7 +145,7 @@ class Schema:
         if tuple(labels) == column.labels and not renamed:
             return np.where(codes < 0, np.nan, codes)
         if exactly:
-            self._check_known(given.dropna().unique())
+            check_known_labels(given.dropna().unique(), column.labels)
         meant = pd.Index([(renamed or {}).get(label, label) for label in labels])
         places, distinct = pd.factorize(meant)
         return column.encode(pd.Series(nominal_column(np.append(places, -1)[codes], distinct)))
@@ -190,15 +190,6 @@ class Schema:
         counts: Floats = column.to_numpy(np.float64, na_value=np.nan)
         return counts if (counts[given.notna().to_numpy()] >= 0).all() else None
 
-    def _check_known(self, labels: Iterable[str]) -> None:
-        known = self.header.target.labels
-        if unknown := [label for label in labels if label not in known]:
-            raise DataError(
-                f"The label {unknown[0]!r} is not among the model's classes "
-                f"({', '.join(known[:_MOST_LISTED])}). The first call to partial_fit must list "
-                "them all in classes=."
-            )
-
     def _as_faulty_or_not(self, positive: int | None) -> dict[str, str]:
         labels = self.header.target.labels
         truths = [truth_of(label) for label in labels]
@@ -235,6 +226,15 @@ class Schema:
         # The model's own come first, so that a listing is the same in any order of the columns.
         present = [name for name in self.roles.carried if name in data.frame.columns]
         return roles.among([*present, *data.frame.columns, target.name])
+
+
+def check_known_labels(labels: Iterable[str], known: Sequence[str]) -> None:
+    if unknown := [label for label in labels if label not in known]:
+        raise DataError(
+            f"The label {unknown[0]!r} is not among the model's classes "
+            f"({', '.join(known[:_MOST_LISTED])}). The first call to partial_fit must list "
+            "them all in classes=."
+        )
 
 
 def as_saved(reading: Mapping[str, Any]) -> dict[str, Any]:

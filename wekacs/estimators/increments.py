@@ -14,7 +14,7 @@ from wekacs.data.dataset import checked_weights
 from wekacs.data.kinds import Ints
 from wekacs.data.other_frames import as_pandas
 from wekacs.data.sample import Sample
-from wekacs.data.schema import Schema
+from wekacs.data.schema import Schema, check_known_labels
 from wekacs.estimators.conversion import (
     check_alone,
     checked_classes,
@@ -120,10 +120,6 @@ def _positions(y: Any, labels: Any) -> Ints:
     """The place of each of `y` among `labels`; -1 if it is missing."""
     given, known = checked_classes(y).remove_unused_categories(), list(map(label_text, labels))
     texts = [label_text(label) for label in given.categories]
-    if unknown := [text for text in texts if text not in known]:
-        raise DataError(
-            f"The label {unknown[0]!r} is not among the model's classes ({', '.join(known[:20])}). "
-            "The first call to partial_fit must list them all in classes=."
-        )
+    check_known_labels(texts, known)
     positions: Ints = np.array([*map(known.index, texts), -1], dtype=np.int32)[given.codes]
     return positions

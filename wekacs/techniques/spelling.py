@@ -6,6 +6,7 @@ from typing import Any
 
 from wekacs.base.errors import UsageError, unknown_name
 from wekacs.base.grammar import is_import_path, option_word, parse_settings, split_words
+from wekacs.base.public import is_ours
 from wekacs.techniques.balanced import Balanced, balanced, unbalanced
 from wekacs.techniques.built_in import BUILT_IN
 from wekacs.techniques.own import Own, Sampler
@@ -23,7 +24,7 @@ def as_technique(given: Any) -> Technique:
     if isinstance(given, str):
         return _imported(given) if names_python(given) else parse_technique(given)
     if isinstance(given, Technique):
-        return given if type(given).__module__.startswith("wekacs.") else Own(given)
+        return given if is_ours(given) else Own(given)
     if isinstance(given, NamesTechnique):
         return given._technique_alone()
     if hasattr(given, "fit_resample") and not isinstance(given, type):
