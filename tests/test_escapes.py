@@ -16,6 +16,8 @@ COMMANDS = [
     "data info t.csv --target nothing",
     "convert t.csv t.arff",
     "evaluate t.arff --folds 2 --model",
+    "replay printed.txt t.arff",
+    "evaluate t.arff --folds 3",
     "replay printed.txt t.arff --target nothing",
     "train t.csv --out model",
     "predict model t.csv --rules",
@@ -47,7 +49,9 @@ for line in {COMMANDS}:
 def test_no_command_prints_one(tmp_path):
     (tmp_path / "t.csv").write_text(TABLE, "utf-8")
     seen = dict(zip(COMMANDS, python(ON_A_TERMINAL, cwd=tmp_path).stdout.splitlines(), strict=True))
-    assert seen == {line: f"{2 * ('nothing' in line)} True False" for line in COMMANDS}
+    expected = {line: f"{2 * ('nothing' in line)} True False" for line in COMMANDS}
+    # A replay that agrees names no label or column.
+    assert seen == expected | {"replay printed.txt t.arff": "0 False False"}
 
 
 def test_nor_does_an_error_or_a_warning_in_python():
